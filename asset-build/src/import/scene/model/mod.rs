@@ -1,0 +1,1 @@
+//! Models, meshes and clips, written from the scene graph.

@@ -1,0 +1,1 @@
+//! The parts that a manifest exports from a scene.

@@ -1,0 +1,10 @@
+//! Checks sound files.
+
+use asset_runtime::Kind;
+
+use super::Product;
+use crate::diagnostic::Result;
+
+pub(crate) fn import(bytes: &[u8]) -> Result<Product> {
+    Ok(Product::new(Kind::Sound, bytes.to_vec()))
+}

@@ -1,0 +1,1 @@
+//! The macros that turn a game's cooked assets into typed constants.

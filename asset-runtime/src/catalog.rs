@@ -1,0 +1,221 @@
+//! Selects an asset by any spelling of its path. `find`, `asset!` and the build all decide here.
+
+use std::fmt;
+
+use crate::entry::{Link, Symbol};
+use crate::path::{Parts, raw_pairs};
+use crate::{AnyHandle, Asset, AssetPath, Handle, Kind, ParsePathError};
+
+/// Every asset of one package.
+#[derive(Clone, Copy)]
+pub struct Catalog(Link);
+
+impl Catalog {
+    /// Wraps a record that links to every asset, sorted by text.
+    pub const fn new(symbol: &'static Symbol<Catalog>) -> Self {
+        Self(symbol.link())
+    }
+
+    /// The body of a generated `find`.
+    pub fn find<T: Asset>(self, path: &str) -> Result<Handle<T>, FindError> {
+        lookup(self.0.entry().links(), path, Some(T::KIND)).map(|&link| Handle::from_link(link))
+    }
+}
+
+/// What [`lookup`] needs to know of an asset.
+pub trait Listed {
+    /// The canonical path.
+    fn text(&self) -> &str;
+    /// Every resolved setting as `key=value&…`. One that is at its default is followed by
+    /// `key=none`, its other spelling.
+    fn settings(&self) -> &str;
+    /// What the product is.
+    fn kind(&self) -> Kind;
+}
+
+impl Listed for Link {
+    fn text(&self) -> &str {
+        self.entry().text()
+    }
+
+    fn settings(&self) -> &str {
+        self.entry().settings()
+    }
+
+    fn kind(&self) -> Kind {
+        AnyHandle(*self).kind()
+    }
+}
+
+/// Finds the asset that `text` names among `assets`, which are sorted by their text.
+pub fn lookup<'a, L: Listed>(
+    assets: &'a [L],
+    text: &str,
+    expected: Option<Kind>,
+) -> Result<&'a L, FindError> {
+    let asset = match assets.binary_search_by(|asset| asset.text().cmp(text)) {
+        Ok(index) => &assets[index],
+        Err(_) => respell(assets, text.parse().map_err(FindError::Malformed)?)?,
+    };
+    match expected {
+        Some(expected) if expected != asset.kind() => Err(FindError::WrongKind {
+            path: AssetPath::from_canonical(asset.text()),
+            expected,
+            found: asset.kind(),
+        }),
+        _ => Ok(asset),
+    }
+}
+
+fn respell<L: Listed>(assets: &[L], path: AssetPath) -> Result<&L, FindError> {
+    let wanted = Parts::of(path.as_str());
+    let first = assets.partition_point(|asset| asset.text() < wanted.source);
+    let variants = assets[first..]
+        .iter()
+        .take_while(|asset| asset.text().starts_with(wanted.source))
+        .filter(|asset| {
+            let parts = Parts::of(asset.text());
+            (parts.source, parts.label) == (wanted.source, wanted.label)
+        });
+    if let Some(asset) = variants.clone().find(|asset| has_settings(*asset, wanted.settings)) {
+        return Ok(asset);
+    }
+
+    let closest = variants.min_by_key(|asset| strsim::levenshtein(asset.text(), path.as_str()));
+    Err(match closest {
+        Some(asset) => {
+            FindError::Undeclared { nearest: AssetPath::from_canonical(asset.text()), path }
+        }
+        None => FindError::Missing {
+            nearest: nearest(path.as_str(), assets.iter().map(L::text))
+                .map(AssetPath::from_canonical),
+            path,
+        },
+    })
+}
+
+/// Whether the plain path with `wanted` on top resolves to the settings of `asset`.
+fn has_settings(asset: &impl Listed, wanted: &str) -> bool {
+    let holds = |(key, value): (&str, &str)| {
+        let mut resolved = raw_pairs(asset.settings()).filter(|(name, _)| *name == key).peekable();
+        match resolved.peek() {
+            Some(_) => resolved.any(|(_, spelling)| same_value(spelling, value)),
+            // A table such as `defines` lists only the keys that are set.
+            None => value == "none" && key.contains('.'),
+        }
+    };
+    raw_pairs(wanted).all(holds)
+        && raw_pairs(Parts::of(asset.text()).settings)
+            .all(|(key, _)| raw_pairs(wanted).any(|(name, _)| name == key))
+}
+
+/// Compares lists item by item, and numbers by value.
+fn same_value(a: &str, b: &str) -> bool {
+    let same =
+        |(a, b): (&str, &str)| a == b || a.parse::<f64>().is_ok_and(|a| b.trim().parse() == Ok(a));
+    a.split(',').count() == b.split(',').count() && a.split(',').zip(b.split(',')).all(same)
+}
+
+/// The candidate that `word` most likely misspells, if any is close.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let limit = word.chars().count().div_ceil(3);
+    let file_name = |path: &str| path.rsplit('/').next().map(str::to_owned);
+    candidates
+        .into_iter()
+        .filter_map(|candidate| {
+            let folded = candidate.to_lowercase();
+            // The right name in the wrong folder beats all but the closest misspellings.
+            let moved = (file_name(&folded) == file_name(&word)).then_some(2);
+            let typed = (folded.len().abs_diff(word.len()) <= limit)
+                .then(|| strsim::osa_distance(&word, &folded))
+                .filter(|&distance| distance <= limit);
+            Some((typed.into_iter().chain(moved).min()?, candidate))
+        })
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// Why `assets::find` selected no asset.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum FindError {
+    /// The text is not an asset path.
+    Malformed(ParsePathError),
+    /// The build has nothing of that source and label.
+    Missing {
+        /// What was asked for.
+        path: AssetPath,
+        /// An asset with a similar path.
+        nearest: Option<AssetPath>,
+    },
+    /// The source ships, but not with these settings.
+    Undeclared {
+        /// What was asked for.
+        path: AssetPath,
+        /// The most similar asset of that source.
+        nearest: AssetPath,
+    },
+    /// The asset exists, as another kind.
+    WrongKind {
+        /// The asset.
+        path: AssetPath,
+        /// What was asked for.
+        expected: Kind,
+        /// What it is.
+        found: Kind,
+    },
+}
+
+impl fmt::Display for FindError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Malformed(error) => error.fmt(f),
+            Self::Missing { path, nearest: None } => write!(f, "there is no asset `{path}`"),
+            Self::Missing { path, nearest: Some(nearest) } => {
+                write!(f, "there is no asset `{path}`; did you mean `{nearest}`?")
+            }
+            Self::Undeclared { path, nearest } => write!(
+                f,
+                "`{path}` is not built, but `{nearest}` is; to build it, add this to build.rhai: {}",
+                path.declaration()
+            ),
+            Self::WrongKind { path, expected, found } => {
+                write!(f, "`{path}` is of kind `{found:?}`, not `{expected:?}`")
+            }
+        }
+    }
+}
+
+impl std::error::Error for FindError {}
+
+impl AssetPath {
+    /// The line of `build.rhai` that makes the build ship this asset.
+    ///
+    /// ```
+    /// let path: asset_runtime::AssetPath = "ui/logo.png?max_size=64".parse()?;
+    /// assert_eq!(path.declaration(), r#"variant("ui/logo.png", #{ max_size: 64 });"#);
+    /// # Ok::<(), asset_runtime::ParsePathError>(())
+    /// ```
+    pub fn declaration(&self) -> String {
+        let quote = |text: &str| {
+            format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"))
+        };
+        let fields: Vec<String> = self
+            .settings()
+            .map(|(key, value)| {
+                let bare_key = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+                let bare_value = matches!(&*value, "true" | "false" | "none")
+                    || value.parse::<f64>().is_ok_and(|number| number.to_string() == value);
+                let spell = |text: &str, bare| if bare { text.to_owned() } else { quote(text) };
+                format!("{}: {}", spell(&key, bare_key), spell(&value, bare_value))
+            })
+            .collect();
+        if fields.is_empty() {
+            format!("keep({});", quote(&self.source()))
+        } else {
+            format!("variant({}, #{{ {} }});", quote(&self.source()), fields.join(", "))
+        }
+    }
+}

@@ -1,0 +1,2 @@
+//! The binary tables inside products. `asset-build` writes these types and the views read them,
+//! so each layout is stated once. All numbers are little-endian.

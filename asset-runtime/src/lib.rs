@@ -1,0 +1,37 @@
+//! Typed handles to cooked game assets, and zero-copy views of their products.
+//!
+//! A game gets its [`Handle`]s from `asset_macros::include_assets!`. [`Handle::get`] returns a
+//! view, such as [`Texture`] or [`Model`], that borrows the product in place.
+
+mod catalog;
+mod entry;
+mod folder;
+mod handle;
+mod kind;
+mod path;
+mod product;
+#[cfg(feature = "serde")]
+mod serialize;
+mod views;
+
+#[doc(hidden)]
+pub mod layout;
+
+pub use catalog::FindError;
+pub use folder::Folder;
+pub use handle::{AnyHandle, Handle};
+pub use kind::{Asset, Kind};
+pub use path::{AssetPath, ParsePathError};
+pub use product::LoadError;
+pub use views::*;
+
+/// What generated code and the other crates of the pipeline use. It has no stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::catalog::{Catalog, Listed, lookup, nearest};
+    pub use crate::entry::{Entry, Link, Symbol};
+    pub use crate::folder::natural_order;
+    #[cfg(feature = "serde")]
+    pub use crate::serialize::collect_handles;
+    pub use bytemuck;
+}

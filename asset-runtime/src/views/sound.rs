@@ -1,0 +1,7 @@
+//! The view of a sound product.
+
+use crate::product::Product;
+
+/// A cooked sound.
+#[derive(Debug, Clone)]
+pub struct Sound(pub(crate) Product);
