@@ -1,1 +1,0 @@
-//! The scene graph that every format fills.
