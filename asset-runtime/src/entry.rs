@@ -11,11 +11,12 @@ use std::{slice, str};
 
 use crate::Kind;
 
-/// Nine pointer-sized words, which `asset-build` writes in this order.
+/// Eleven pointer-sized words, which `asset-build` writes in this order.
 #[repr(C)]
 pub struct Entry {
     text: Span<u8>,
     settings: Span<u8>,
+    header: Span<u8>,
     bytes: Span<u8>,
     links: Span<Link>,
     /// An index into [`Kind::ALL`], or [`Entry::FOLDER`].
@@ -48,13 +49,14 @@ impl<T> Span<T> {
 impl Entry {
     /// The kind word of a folder or a catalog.
     pub const FOLDER: usize = 0xff;
-    /// Every product starts at a multiple of this.
+    /// Every product and header starts at a multiple of this.
     pub const ALIGN: usize = 16;
 
     /// Builds a record in Rust, where there is no object file.
     pub const fn new(
         text: &'static str,
         settings: &'static str,
+        header: &'static [u8],
         bytes: &'static [u8],
         links: &'static [Link],
         kind: usize,
@@ -62,6 +64,7 @@ impl Entry {
         Self {
             text: Span::new(text.as_bytes()),
             settings: Span::new(settings.as_bytes()),
+            header: Span::new(header),
             bytes: Span::new(bytes),
             links: Span::new(links),
             kind,
@@ -77,6 +80,11 @@ impl Entry {
     pub(crate) fn settings(&self) -> &'static str {
         // SAFETY: written from a `str`.
         unsafe { str::from_utf8_unchecked(self.settings.get()) }
+    }
+
+    #[inline]
+    pub(crate) fn header(&self) -> &'static [u8] {
+        self.header.get()
     }
 
     #[inline]

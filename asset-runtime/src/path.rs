@@ -44,6 +44,21 @@ impl AssetPath {
             text.push('=');
             push_escaped(&mut text, value.as_ref(), "&=");
         }
+        Self::labelled(text, label)
+    }
+
+    /// The path of a source with no settings and no label.
+    pub fn plain(source: &str) -> Self {
+        Self::new::<&str, &str>(source, [], None)
+    }
+
+    /// The same source and settings, with another label or none.
+    #[must_use]
+    pub fn with_label(&self, label: Option<&str>) -> Self {
+        Self::labelled(self.0.split('#').next().unwrap_or_default().into(), label)
+    }
+
+    fn labelled(mut text: String, label: Option<&str>) -> Self {
         if let Some(label) = label {
             text.push('#');
             push_escaped(&mut text, label, "");

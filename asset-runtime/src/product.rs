@@ -17,10 +17,20 @@ impl Product {
         Ok(Self { link })
     }
 
+    pub(crate) fn link(&self) -> Link {
+        self.link
+    }
+
     /// The cooked bytes, aligned to [`Entry::ALIGN`](crate::entry::Entry::ALIGN).
     #[inline]
     pub(crate) fn bytes(&self) -> &[u8] {
         self.link.entry().bytes()
+    }
+
+    /// What the importer found out about bytes that stay a plain file. Aligned like them.
+    #[inline]
+    pub(crate) fn header(&self) -> &[u8] {
+        self.link.entry().header()
     }
 
     /// The assets that the bytes refer to, in the order of the importer's references.

@@ -2,6 +2,9 @@
 //!
 //! A handle is written as its text. Reading one back takes a list of assets to choose from, which
 //! serde cannot pass along, so the reader of a product sets that list for the thread.
+//!
+//! Inside a product, `#label` names another product of the same source and settings, and `#` alone
+//! names the one with no label.
 
 use std::cell::RefCell;
 
@@ -14,8 +17,8 @@ use crate::product::Product;
 use crate::{AnyHandle, Asset, AssetPath, Handle, Kind};
 
 enum Scope {
-    /// Handles resolve among a product's dependencies, sorted by text.
-    Resolve(Vec<Link>),
+    /// Handles resolve among the dependencies of `owner`, sorted by text.
+    Resolve { owner: Link, links: Vec<Link> },
     /// The build is finding out which handles a value holds.
     Collect(Vec<(AssetPath, Kind)>),
 }
@@ -40,12 +43,12 @@ impl Product {
     pub(crate) fn resolving_handles<R>(&self, read: impl FnOnce() -> R) -> R {
         let mut links = self.links().to_vec();
         links.sort_unstable_by(|a, b| a.text().cmp(b.text()));
-        within(Scope::Resolve(links), read).0
+        within(Scope::Resolve { owner: self.link(), links }, read).0
     }
 }
 
 /// Runs a deserializer, and returns the path and kind of each handle that it read. Those handles
-/// are placeholders, so the value is good only for checking.
+/// are placeholders, so the value is good only for checking. A sibling's path has no source.
 pub fn collect_handles<R>(read: impl FnOnce() -> R) -> (R, Vec<(AssetPath, Kind)>) {
     match within(Scope::Collect(Vec::new()), read) {
         (value, Some(Scope::Collect(handles))) => (value, handles),
@@ -55,11 +58,19 @@ pub fn collect_handles<R>(read: impl FnOnce() -> R) -> (R, Vec<(AssetPath, Kind)
 
 impl<'de, T: Asset> Deserialize<'de> for Handle<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        static PLACEHOLDER: Entry = Entry::new("", "", &[], &[], Kind::Bytes as usize);
+        static PLACEHOLDER: Entry = Entry::new("", "", &[], &[], &[], Kind::Bytes as usize);
 
-        let path = AssetPath::deserialize(deserializer)?;
+        let text = String::deserialize(deserializer)?;
+        let path = match text.strip_prefix('#') {
+            Some(label) => AssetPath::plain("").with_label((!label.is_empty()).then_some(label)),
+            None => text.parse().map_err(D::Error::custom)?,
+        };
         let link = SCOPE.with_borrow_mut(|scope| match scope {
-            Some(Scope::Resolve(links)) => {
+            Some(Scope::Resolve { owner, links }) => {
+                let path = match &*path.source() {
+                    "" => AnyHandle(*owner).path().with_label(path.label().as_deref()),
+                    _ => path,
+                };
                 lookup(links, path.as_str(), Some(T::KIND)).copied().map_err(|_| {
                     format!(
                         "the build did not link `{path}` to this product as a {}; register the \

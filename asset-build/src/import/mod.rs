@@ -75,6 +75,8 @@ pub(crate) struct Product {
     pub label: Option<String>,
     pub kind: Kind,
     pub bytes: Vec<u8>,
+    /// Facts for the view that cannot go into bytes that must stay a plain file.
+    pub header: Vec<u8>,
     /// The extension of the bytes' format, such as `ktx2`, for an exported file. `None` keeps the
     /// source's.
     pub extension: Option<&'static str>,
@@ -90,6 +92,7 @@ impl Product {
             label: None,
             kind,
             bytes,
+            header: Vec::new(),
             extension: None,
             references: Vec::new(),
             structs: Vec::new(),

@@ -32,10 +32,10 @@ pub(crate) trait Field {
 pub(crate) type Pairs = BTreeMap<String, String>;
 
 /// The settings of one kind of source. Declare them with [`settings!`].
-pub(crate) trait Settings: Default {
-    const KEYS: &[&str];
+pub(crate) trait Settings {
+    fn keys(&self) -> &'static [&'static str];
 
-    /// Sets one of [`Self::KEYS`], or an entry of it.
+    /// Sets one of the keys, or an entry of it.
     fn set(&mut self, key: &str, text: &str) -> Result<()>;
 
     fn pairs(&self) -> Pairs;
@@ -62,14 +62,16 @@ macro_rules! settings {
         }
 
         impl $crate::settings::Settings for $name {
-            const KEYS: &[&str] = &[$(stringify!($field)),*];
+            fn keys(&self) -> &'static [&'static str] {
+                &[$(stringify!($field)),*]
+            }
 
             fn set(&mut self, key: &str, text: &str) -> $crate::diagnostic::Result<()> {
                 let (field, entry) = key.split_once('.').map_or((key, None), |(a, b)| (a, Some(b)));
                 match field {
                     $(stringify!($field) => $crate::settings::Field::set(&mut self.$field, entry, text)
                         .map_err(|error| error.context(format_args!("setting `{key}`"))),)*
-                    _ => Err($crate::settings::unknown_key(key, Self::KEYS)),
+                    _ => Err($crate::settings::unknown_key(key, self.keys())),
                 }
             }
 
