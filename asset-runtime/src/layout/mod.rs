@@ -1,2 +1,8 @@
 //! The binary tables inside products. `asset-build` writes these types and the views read them,
 //! so each layout is stated once. All numbers are little-endian.
+
+pub mod clip;
+pub mod model;
+mod span;
+
+pub use span::{Span, Str, Writer, header};
