@@ -1,8 +1,10 @@
 //! The binary tables inside products. `asset-build` writes these types and the views read them,
 //! so each layout is stated once. All numbers are little-endian.
 
+pub mod atlas;
 pub mod clip;
 pub mod model;
 mod span;
+pub mod texture;
 
 pub use span::{Span, Str, Writer, header};

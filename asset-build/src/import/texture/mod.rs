@@ -1,44 +1,49 @@
 //! Images to GPU textures.
 
-use std::num::NonZeroU32;
+mod codec;
+mod cook;
+mod cooked;
+mod coverage;
+pub(crate) mod image;
+mod settings;
+mod shape;
 
-use serde::Serialize;
+pub(crate) use cook::cook;
+pub(crate) use cooked::MAX_SIDE;
+pub(crate) use image::is_rotated;
+pub(crate) use settings::{Encoding, Format, Levels, Quality, TextureSettings};
 
+use self::image::{Image, with_raster};
+use self::settings::Storage;
 use super::Product;
-use super::slot::{Filter, Role, Wrap};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::settings::{choices, settings};
-use crate::target::System;
 
-choices! {
-    pub(crate) enum Format {
-        Lossless = "lossless",
-        Gpu = "gpu",
+/// The files that are textures unless a setting says otherwise.
+pub(crate) const EXTENSIONS: &[&str] =
+    &["png", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "hdr", "exr", "ktx2", "dds"];
+
+pub(crate) fn import(bytes: &[u8], encoding: &Encoding) -> Result<Product> {
+    if let Some(file) = cooked::read(bytes) {
+        return file?.pass_through(encoding);
     }
+    let image = Image::decode(bytes, encoding.orient)?;
+    if is_finished_png(bytes, &image, encoding)? {
+        return Ok(cook::png_product(bytes.to_vec()));
+    }
+    with_raster!(image, raster => cook(raster, encoding))
 }
 
-settings! {
-    pub(crate) struct TextureSettings {
-        format: Format = Format::Lossless,
-        role: Role = Role::Color,
-        mips: bool = false,
-        max_size: Option<NonZeroU32> = None,
-        filter: Filter = Filter::Linear,
-        wrap: Wrap = Wrap::Repeat,
-        alpha_cutoff: Option<f32> = None,
-    }
+/// Whether the source is already the PNG file that is asked for. It may have been optimised.
+fn is_finished_png(bytes: &[u8], image: &Image, encoding: &Encoding) -> Result<bool> {
+    Ok(encoding.storage == Storage::Named(Format::Png)
+        && bytes.starts_with(b"\x89PNG")
+        && !encoding.premultiply
+        && !is_rotated(bytes)
+        && cook::fitted_size(image.size(), 1, encoding)? == image.size())
 }
 
-/// All that shapes a texture's bytes and nothing else, so that equal encodings are cooked once.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub(crate) struct Encoding;
-
-impl TextureSettings {
-    pub fn encoding(&self, _system: System) -> Result<Encoding> {
-        Ok(Encoding)
-    }
-}
-
-pub(crate) fn import(_bytes: &[u8], _encoding: &Encoding) -> Result<Product> {
-    Err(Diagnostic::new("textures are not cooked yet"))
+fn missing_feature(work: &str, feature: &str) -> Diagnostic {
+    Diagnostic::new(format!("{work} needs the `{feature}` feature of asset-build")).hint(format!(
+        "add `features = [\"{feature}\"]` to asset-build under [build-dependencies] in Cargo.toml"
+    ))
 }

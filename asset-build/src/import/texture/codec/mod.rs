@@ -1,0 +1,132 @@
+//! Rasters to the bytes of a GPU format.
+
+#[cfg(feature = "mobile")]
+mod astc;
+mod bc;
+mod bc7;
+#[cfg(feature = "mobile")]
+mod etc2;
+
+use std::any::Any;
+use std::borrow::Cow;
+
+use asset_runtime::TextureFormat;
+use asset_runtime::layout::texture::half_from_f32;
+
+use super::image::{Raster, Sample, for_each_chunk};
+use super::{Quality, missing_feature};
+use crate::diagnostic::Result;
+use crate::import::slot::Role;
+
+/// The encoder of one format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Codec {
+    format: TextureFormat,
+    quality: Quality,
+}
+
+/// Whole blocks of texels, which one task encodes.
+struct Band<'a, S> {
+    texels: &'a [[S; 4]],
+    width: u32,
+    height: u32,
+}
+
+impl Codec {
+    /// Fails if the encoder is not compiled in.
+    pub fn new(format: TextureFormat, quality: Quality) -> Result<Self> {
+        let is_mobile = matches!(format, TextureFormat::Astc { .. }) || is_etc2(format);
+        if is_mobile && !cfg!(feature = "mobile") {
+            return Err(missing_feature("encoding ASTC or ETC2", "mobile"));
+        }
+        Ok(Self { format, quality })
+    }
+
+    pub fn encode<S: Sample>(self, raster: &Raster<S>, role: Role) -> Vec<u8> {
+        match self.format {
+            TextureFormat::Rgba16Unorm => at_depth::<u16, _>(raster, role).bytes().to_vec(),
+            TextureFormat::Rgba16Float => {
+                halves(&at_depth(raster, role), f32::MIN).bytes().to_vec()
+            }
+            TextureFormat::Bc6hRgbUfloat => self
+                .in_bands(&halves(&at_depth(raster, role), 0.0), &|band, out| {
+                    bc::encode_hdr(self, band, out)
+                }),
+            _ => self.encode_bytes(&at_depth(raster, role)),
+        }
+    }
+
+    fn encode_bytes(self, raster: &Raster<u8>) -> Vec<u8> {
+        match self.format.with_srgb(false) {
+            TextureFormat::Rgba8Unorm => raster.bytes().to_vec(),
+            TextureFormat::Bc7RgbaUnorm => bc7::encode(self, raster),
+            #[cfg(feature = "mobile")]
+            TextureFormat::Astc { .. } => {
+                self.in_bands(raster, &|band, out| astc::encode(self, band, out))
+            }
+            #[cfg(feature = "mobile")]
+            format if is_etc2(format) => {
+                self.in_bands(raster, &|band, out| etc2::encode(self, band, out))
+            }
+            _ => self.in_bands(raster, &|band, out| bc::encode(self, band, out)),
+        }
+    }
+
+    /// Encodes in parallel. The bands depend on the size alone, so any number of threads gives the
+    /// same bytes.
+    fn in_bands<S: Sample>(
+        self,
+        raster: &Raster<S>,
+        encode: &(dyn Fn(Band<'_, S>, &mut [u8]) + Sync),
+    ) -> Vec<u8> {
+        const BAND_BLOCKS: u32 = 1024;
+
+        let (across, down) = self.format.block_dimensions();
+        let width = raster.width.next_multiple_of(across);
+        let row_bytes = self.format.bytes_per_row(width) as usize;
+        let block_rows = BAND_BLOCKS.div_ceil(width / across);
+        let mut blocks = vec![0; self.format.image_bytes(raster.width, raster.height)];
+        for_each_chunk(&mut blocks, block_rows as usize * row_bytes, &|index, out| {
+            let top = index as u32 * block_rows * down;
+            let height = (out.len() / row_bytes) as u32 * down;
+            encode(Band { texels: &padded_rows(raster, top, [width, height]), width, height }, out);
+        });
+        blocks
+    }
+}
+
+fn is_etc2(format: TextureFormat) -> bool {
+    use TextureFormat::{EacRg11Unorm, Etc2Rgb8Unorm, Etc2Rgba8Unorm};
+    matches!(format.with_srgb(false), Etc2Rgb8Unorm | Etc2Rgba8Unorm | EacRg11Unorm)
+}
+
+/// Rows from `top` on. The last column and row repeat where the raster ends inside a block.
+fn padded_rows<S: Sample>(
+    raster: &Raster<S>,
+    top: u32,
+    [width, height]: [u32; 2],
+) -> Cow<'_, [[S; 4]]> {
+    let count = width as usize * height as usize;
+    if width == raster.width && top + height <= raster.height {
+        return Cow::Borrowed(&raster.texels[top as usize * width as usize..][..count]);
+    }
+    let mut texels = Vec::with_capacity(count);
+    for y in top..top + height {
+        let row = raster.row(y.min(raster.height - 1));
+        texels.extend_from_slice(row);
+        texels.resize(texels.len() + width as usize - row.len(), row[row.len() - 1]);
+    }
+    Cow::Owned(texels)
+}
+
+fn at_depth<T: Sample, S: Sample>(raster: &Raster<S>, role: Role) -> Cow<'_, Raster<T>> {
+    match (raster as &dyn Any).downcast_ref() {
+        Some(same) => Cow::Borrowed(same),
+        None => Cow::Owned(raster.convert(role)),
+    }
+}
+
+/// The bits of 16-bit floats, none below `floor`.
+fn halves(raster: &Raster<f32>, floor: f32) -> Raster<u16> {
+    raster.map(|texel| texel.map(|value| half_from_f32(value.max(floor))))
+}
