@@ -77,7 +77,8 @@ pub(crate) struct Geometry {
 }
 
 /// The joints that move one vertex.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(crate) struct Influences {
     /// Positions in [`Skin::joints`](super::Skin::joints). Zero where the weight is zero, and
     /// otherwise distinct.

@@ -1,0 +1,53 @@
+//! Tangents in the space that normal maps are baked in.
+//!
+//! Morten Mikkelsen, "Simulation of Wrinkled Surfaces Revisited", 2008, as meshoptimizer has it.
+
+use bytemuck::cast_slice;
+use glam::{Vec2, Vec3, Vec4};
+use meshopt::TangentOptions;
+
+use super::weld::split;
+use crate::import::scene::graph::{Geometry, Material};
+use crate::import::slot::Role;
+
+/// The texture coordinates that a material needs tangents for, if it needs any.
+pub(super) fn uv_set(material: &Material) -> Option<usize> {
+    let normal_map = material.textures().find(|texture| texture.role == Role::Normal);
+    normal_map.map(|texture| texture.uv_set as usize).or_else(|| {
+        let anisotropy = material.extensions.get("KHR_materials_anisotropy")?;
+        Some(anisotropy.textures.values().next().map_or(0, |slot| slot.texture.uv_set as usize))
+    })
+}
+
+/// Takes triangles that have normals.
+pub(super) fn mikktspace(geometry: &Geometry, uv_set: usize) -> Geometry {
+    let normals = geometry.normals.as_deref().expect("normals are made first");
+    let uvs = match geometry.uv_sets.get(uv_set) {
+        Some(uvs) => uvs,
+        None => &vec![Vec2::ZERO; normals.len()],
+    };
+    let tangents = meshopt::generate_tangents(
+        Some(&geometry.indices),
+        cast_slice(&geometry.positions),
+        cast_slice(normals),
+        cast_slice(uvs),
+        TangentOptions::Compatible | TangentOptions::ZeroFallback,
+    );
+
+    let (mut result, corners) = split(geometry, &[cast_slice(&tangents)]);
+    let tangent = |&corner: &u32| {
+        let corner = corner as usize;
+        finish(tangents[corner].into(), normals[geometry.indices[corner] as usize])
+    };
+    result.tangents = Some(corners.iter().map(tangent).collect());
+    result
+}
+
+fn finish(tangent: Vec4, normal: Vec3) -> Vec4 {
+    match tangent.truncate().try_normalize() {
+        // Bakers count V up the image, and glTF counts it down.
+        Some(direction) => direction.extend(if tangent.w < 0.0 { 1.0 } else { -1.0 }),
+        // Where the coordinates have no area, one direction is as good as another.
+        None => normal.normalize_or(Vec3::Y).any_orthonormal_vector().extend(1.0),
+    }
+}

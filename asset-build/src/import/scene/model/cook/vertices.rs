@@ -1,0 +1,87 @@
+//! Operations on all of a geometry's attributes at once.
+
+use bytemuck::cast_slice;
+use glam::Vec3;
+use meshopt::VertexDataAdapter;
+use rayon::prelude::*;
+
+use crate::import::scene::graph::{CustomAttribute, Geometry, MorphDeltas};
+
+/// Fewer vertices than this are not worth another thread's while.
+pub(super) const GRAIN: usize = 1 << 15;
+
+/// A choice of vertices, and indices that count through that choice.
+pub(super) struct Selection {
+    pub vertices: Vec<u32>,
+    pub indices: Vec<u32>,
+}
+
+impl Selection {
+    /// The vertices that `indices` use, in the order of their first use.
+    pub fn used_by(mut indices: Vec<u32>) -> Self {
+        let least = indices.iter().copied().min().unwrap_or(0);
+        let greatest = indices.iter().copied().max().unwrap_or(0);
+        let mut numbers = vec![u32::MAX; (greatest - least) as usize + 1];
+        let mut vertices = Vec::new();
+        for index in &mut indices {
+            let number = &mut numbers[(*index - least) as usize];
+            if *number == u32::MAX {
+                *number = vertices.len() as u32;
+                vertices.push(*index);
+            }
+            *index = *number;
+        }
+        Self { vertices, indices }
+    }
+
+    /// A geometry that has only the chosen vertices of `source`.
+    pub fn of(self, source: &Geometry) -> Geometry {
+        let chosen = &self.vertices[..];
+        let directions = |list: &Option<Vec<Vec3>>| list.as_ref().map(|list| gather(list, chosen));
+        let deltas = |deltas: &MorphDeltas| MorphDeltas {
+            positions: directions(&deltas.positions),
+            normals: directions(&deltas.normals),
+            tangents: directions(&deltas.tangents),
+        };
+        let custom = |&CustomAttribute { ref name, width, ref values }| {
+            let rows =
+                chosen.iter().flat_map(|&vertex| &values[vertex as usize * width..][..width]);
+            CustomAttribute { name: name.clone(), width, values: rows.copied().collect() }
+        };
+        Geometry {
+            topology: source.topology,
+            positions: gather(&source.positions, chosen),
+            normals: directions(&source.normals),
+            tangents: source.tangents.as_ref().map(|list| gather(list, chosen)),
+            uv_sets: source.uv_sets.iter().map(|list| gather(list, chosen)).collect(),
+            color_sets: source.color_sets.iter().map(|list| gather(list, chosen)).collect(),
+            influences: source.influences.as_ref().map(|list| gather(list, chosen)),
+            morph_deltas: source.morph_deltas.iter().map(deltas).collect(),
+            custom: source.custom.iter().map(custom).collect(),
+            indices: self.indices,
+        }
+    }
+}
+
+pub(super) fn gather<T: Copy + Send + Sync>(list: &[T], chosen: &[u32]) -> Vec<T> {
+    chosen.par_iter().with_min_len(GRAIN).map(|&index| list[index as usize]).collect()
+}
+
+/// The bytes of each attribute.
+pub(super) fn streams(geometry: &Geometry) -> Vec<&[u8]> {
+    let deltas =
+        geometry.morph_deltas.iter().flat_map(|it| [&it.positions, &it.normals, &it.tangents]);
+    let mut streams = vec![cast_slice(&geometry.positions)];
+    streams.extend(geometry.normals.iter().chain(deltas.flatten()).map(|it| cast_slice(it)));
+    streams.extend(geometry.tangents.iter().chain(&geometry.color_sets).map(|it| cast_slice(it)));
+    streams.extend(geometry.uv_sets.iter().map(|it| cast_slice(it)));
+    streams.extend(geometry.influences.iter().map(|it| cast_slice(it)));
+    streams.extend(geometry.custom.iter().map(|it| cast_slice(&it.values)));
+    streams
+}
+
+/// Positions as meshoptimizer takes them.
+pub(super) fn adapter(positions: &[Vec3]) -> VertexDataAdapter<'_> {
+    VertexDataAdapter::new(cast_slice(positions), size_of::<Vec3>(), 0)
+        .expect("the stride is exact")
+}
