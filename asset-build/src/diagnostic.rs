@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::source_path::SourcePath;
 
-pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+/// What generators and importers return. `?` turns any error into a [`Diagnostic`].
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// An error or a warning, written for the person who made the asset: file, line, cause and remedy.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -9,6 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::{Diagnostic, Result};
 
+const SIDECAR_SUFFIX: &str = ".asset.toml";
+
 /// A path relative to the root: `/` between names, accents composed (NFC), and no `.` or `..`.
 /// A mounted folder appears under its name. The root itself is the empty path.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -71,6 +73,12 @@ impl SourcePath {
     /// The file name after its last dot, in lower case.
     pub fn extension(&self) -> String {
         self.split_name().1.to_lowercase()
+    }
+
+    /// The name that this file speaks for, if it is a sidecar.
+    pub fn sidecar_subject(&self) -> Option<Self> {
+        let (subject, suffix) = self.0.split_at_checked(self.0.len().checked_sub(SIDECAR_SUFFIX.len())?)?;
+        suffix.eq_ignore_ascii_case(SIDECAR_SUFFIX).then(|| Self(subject.into()))
     }
 
     fn split_name(&self) -> (&str, &str) {

@@ -2,14 +2,32 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The `target` of scripts.
-#[derive(Debug, Clone)]
-pub(crate) struct Target {
+pub(crate) const PLATFORM_VARIABLE: &str = "ASSET_BUILD_PLATFORM";
+
+/// What the assets are cooked for: the `target` of scripts.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Target {
+    /// Rust's name for the target, such as `aarch64-linux-android`.
     pub triple: String,
+    /// True in a sealed build with the `release` feature or profile.
     pub release: bool,
+    /// The package's enabled Cargo features, sorted.
     pub features: Vec<String>,
     /// Free-form, for devices that share a triple.
     pub platform: String,
+}
+
+/// A development build for this machine, with the platform that `ASSET_BUILD_PLATFORM` names.
+impl Default for Target {
+    fn default() -> Self {
+        Self {
+            triple: env!("ASSET_BUILD_OWN_TARGET").into(),
+            release: false,
+            features: Vec::new(),
+            platform: std::env::var(PLATFORM_VARIABLE).unwrap_or_default(),
+        }
+    }
 }
 
 /// The operating systems that differ in their GPU formats or shader languages.
@@ -63,7 +81,17 @@ impl Target {
         }
     }
 
-    pub fn system(&self) -> System {
+    /// Whether this is Android, iOS or a relative.
+    pub fn mobile(&self) -> bool {
+        matches!(self.system(), System::Android | System::Ios)
+    }
+
+    /// Whether this is WebAssembly.
+    pub fn web(&self) -> bool {
+        self.system() == System::Web
+    }
+
+    pub(crate) fn system(&self) -> System {
         match self.os() {
             _ if self.arch().starts_with("wasm") => System::Web,
             "windows" => System::Windows,

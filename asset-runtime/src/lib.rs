@@ -16,6 +16,9 @@ mod views;
 
 #[doc(hidden)]
 pub mod layout;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub mod index;
 
 pub use catalog::FindError;
 pub use folder::Folder;

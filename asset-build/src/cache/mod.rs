@@ -1,0 +1,120 @@
+//! The content-addressed store of products, and of the steps that made them.
+//!
+//! Any number of builds may share it. Files appear by rename and never change their meaning, so
+//! it takes no locks. It is disposable: whatever is absent or damaged is made again.
+
+pub(crate) mod code;
+pub(crate) mod envelope;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::{fs, io};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::disk;
+use crate::import::Content;
+
+/// Bytes in the cache.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Blob {
+    pub digest: Digest,
+    pub size: u64,
+}
+
+pub(crate) struct Cache {
+    folder: PathBuf,
+    /// Whether to read a blob through before counting on it. Normally its size is enough, since
+    /// it is checked anyway if it is ever used.
+    wary: bool,
+    found_damage: AtomicBool,
+    /// What could not be written lives here for the run.
+    unwritten: Mutex<HashMap<Digest, Content>>,
+    write_error: OnceLock<io::Error>,
+}
+
+impl Cache {
+    pub fn new(folder: PathBuf, wary: bool) -> Self {
+        let (found_damage, unwritten, write_error) = Default::default();
+        Self { folder, wary, found_damage, unwritten, write_error }
+    }
+
+    pub fn put(&self, bytes: Content) -> Blob {
+        let blob = Blob { digest: Digest::of_bytes(&bytes), size: bytes.len() as u64 };
+        if !self.holds(blob)
+            && let Err(error) = disk::replace(&self.location(blob), &bytes)
+        {
+            let _ = self.write_error.set(error);
+            self.unwritten.lock().unwrap().insert(blob.digest, bytes);
+        }
+        blob
+    }
+
+    pub fn holds(&self, blob: Blob) -> bool {
+        let location = self.location(blob);
+        if self.wary {
+            fs::File::open(location).and_then(Digest::of_reader).is_ok_and(|it| it == blob.digest)
+        } else {
+            fs::metadata(location).is_ok_and(|metadata| metadata.len() == blob.size)
+        }
+    }
+
+    pub fn get(&self, blob: Blob) -> Result<Content> {
+        if let Some(bytes) = self.unwritten.lock().unwrap().get(&blob.digest) {
+            return Ok(bytes.clone());
+        }
+        match fs::read(self.location(blob)) {
+            Ok(bytes) if Digest::of_bytes(&bytes) == blob.digest => Ok(Arc::new(bytes)),
+            _ => {
+                self.found_damage.store(true, Ordering::Relaxed);
+                Err(Diagnostic::new("a file in the cache keeps getting damaged")
+                    .hint(format!("delete `{}`", self.folder.display())))
+            }
+        }
+    }
+
+    pub fn location(&self, blob: Blob) -> PathBuf {
+        sharded(&self.folder, "blobs", blob.digest)
+    }
+
+    pub fn record<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        envelope::read(&sharded(&self.folder, "steps", key))
+    }
+
+    /// Put the blobs that a record names first.
+    pub fn put_record(&self, key: Digest, record: &impl Serialize) {
+        if let Err(error) = envelope::write(&sharded(&self.folder, "steps", key), record) {
+            let _ = self.write_error.set(error);
+        }
+    }
+
+    /// The file for the hashes of what lies in `folder`.
+    pub fn stamps_of(&self, folder: &Path) -> PathBuf {
+        let name = Digest::of_bytes(folder.as_os_str().as_encoded_bytes());
+        self.folder.join("stamps").join(format!("{name:.32}"))
+    }
+
+    /// Whether a blob turned out to be damaged. The run should then start again, warily.
+    pub fn found_damage(&self) -> bool {
+        self.found_damage.load(Ordering::Relaxed)
+    }
+
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let error = self.write_error.get()?;
+        let folder = self.folder.display();
+        Some(
+            Diagnostic::new(format!("cannot write to the cache `{folder}`: {error}"))
+                .hint("the next build will redo this work; set ASSET_BUILD_CACHE to move the cache"),
+        )
+    }
+}
+
+/// Sixteen folders keep each listing short without costing a small project many of them.
+fn sharded(cache: &Path, area: &str, digest: Digest) -> PathBuf {
+    cache.join(area).join(format!("{digest:.1}")).join(format!("{digest:.40}"))
+}

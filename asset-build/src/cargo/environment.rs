@@ -1,0 +1,96 @@
+//! What Cargo tells a build script.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::builder::Surroundings;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::target::{System, Target};
+
+/// Set to `include` to embed through `include_bytes!` on any target.
+pub(super) const EMBED_VARIABLE: &str = "ASSET_BUILD_EMBED";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Sealed,
+    Live,
+    /// docs.rs is building the documentation, which needs names and nothing more.
+    Docs,
+}
+
+pub(super) struct Environment {
+    pub mode: Mode,
+    pub out_dir: PathBuf,
+    pub manifest: PathBuf,
+    pub target: Target,
+}
+
+fn variable(name: &str) -> Result<String> {
+    env::var(name).map_err(|error| {
+        Diagnostic::new(format!("cannot read Cargo's variable `{name}`: {error}"))
+            .hint("call `run` from a build script; elsewhere, use `Build::export`")
+    })
+}
+
+impl Environment {
+    pub fn read() -> Result<Self> {
+        let out_dir = variable("OUT_DIR")?.into();
+        // Only the runtime knows which of its features any crate has turned on.
+        let runtime = |key| {
+            variable(key).map(|value| value == "true").map_err(|_| {
+                Diagnostic::new("this package does not depend on `asset-runtime`")
+                    .hint("add it under [dependencies] in Cargo.toml")
+            })
+        };
+        let mode = match runtime("DEP_ASSET_RUNTIME_LIVE")? {
+            _ if env::var_os("DOCS_RS").is_some() => Mode::Docs,
+            true => Mode::Live,
+            false => Mode::Sealed,
+        };
+        let release = runtime("DEP_ASSET_RUNTIME_RELEASE")? || variable("PROFILE")? == "release";
+        let mut features: Vec<String> = variable("CARGO_CFG_FEATURE")?.split_terminator(',').map(String::from).collect();
+        features.sort();
+        let target = Target { triple: variable("TARGET")?, release: release && mode != Mode::Live, features, ..Target::default() };
+        Ok(Self { mode, out_dir, manifest: variable("CARGO_MANIFEST_PATH")?.into(), target })
+    }
+
+    pub fn surroundings(&self) -> Surroundings {
+        let target_dir = self.target_dir();
+        // Cargo does not say which workspace it is building, so each likely one counts.
+        let nearest_lock = |start: &Path| start.ancestors().map(|folder| folder.join("Cargo.lock")).find(|file| file.is_file());
+        let lock_files = [nearest_lock(&self.manifest), nearest_lock(target_dir)];
+        let mut lock_files: Vec<PathBuf> = lock_files.into_iter().flatten().collect();
+        lock_files.dedup();
+        Surroundings {
+            cache: target_dir.join("asset-cache"),
+            target: self.target.clone(),
+            outputs: vec![target_dir.into()],
+            lock_files,
+        }
+    }
+
+    /// `OUT_DIR` is `TARGET_DIR/[TRIPLE/]PROFILE/build/…`. Other build systems get their own cache.
+    fn target_dir(&self) -> &Path {
+        let build = self.out_dir.ancestors().skip(1).take(3).filter(|folder| folder.ends_with("build")).last();
+        match build.and_then(|build| build.ancestors().nth(2)) {
+            Some(folder) if folder.ends_with(&self.target.triple) => folder.parent().unwrap_or(folder),
+            Some(folder) => folder,
+            None => &self.out_dir,
+        }
+    }
+
+    /// Tells this package from any other in one binary, even one of the same name and version.
+    /// Cargo's name for the folder of `OUT_DIR` does that, and holds no path of this machine.
+    pub fn package(&self) -> Digest {
+        Digest::of(&self.out_dir.parent().and_then(Path::file_name))
+    }
+
+    /// Whether the assets have to lie inside the Rust library, at the price of slower rebuilds: a
+    /// `staticlib` is linked by a tool that has never heard of ours. iOS games are built so.
+    pub fn must_bundle(&self) -> bool {
+        let manifest = fs::read_to_string(&self.manifest).ok().and_then(|text| text.parse::<toml::Table>().ok());
+        let types = manifest.as_ref().and_then(|manifest| manifest.get("lib")?.get("crate-type")?.as_array());
+        self.target.system() == System::Ios || types.is_some_and(|types| types.contains(&"staticlib".into()))
+    }
+}

@@ -1,0 +1,99 @@
+//! Names the products of a job, and finds the assets that they refer to.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use asset_runtime::internal::lookup;
+use asset_runtime::{AssetPath, FindError, Kind};
+
+use super::Listing;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::memo::Output;
+use crate::import::slot::Slot;
+use crate::import::{Image, Reference};
+use crate::plan::source::{Input, Source};
+use crate::plan::{Job, Plan};
+use crate::source_path::SourcePath;
+
+/// The path of the product of `job` that has `label`.
+pub(crate) fn path_of(job: &Job, label: Option<&str>) -> AssetPath {
+    match (label, &job.source.input) {
+        (None, _) => job.path.clone(),
+        // A sprite takes its member's place. Pages are labelled `pageN`, and no image is so named.
+        (Some(member), Input::Atlas(_)) if job.is_plain() && member.contains('.') => AssetPath::plain(member),
+        (Some(_), _) => job.path.with_label(label),
+    }
+}
+
+/// The jobs of materials' textures. Many materials use one texture in the same way.
+#[derive(Default)]
+pub(crate) struct Textures(HashMap<(Option<SourcePath>, Image, Slot), Result<Arc<Job>>>);
+
+impl Textures {
+    /// The job of an image that the `output` of `scene` uses.
+    pub fn job(&mut self, plan: &Plan, scene: &Job, output: &Output, image: &Image, slot: &Slot) -> Result<Arc<Job>> {
+        let owner = match (image, &scene.source.input) {
+            (Image::Embedded(_), Input::File { known_as, .. }) => Some(known_as),
+            _ => None,
+        };
+        let make = || match (image, owner) {
+            (Image::File(path), _) => plan.material_texture(plan.source(path)?, slot),
+            (Image::Embedded(label), owner) => {
+                let blob = output.images.iter().find(|(other, _)| other == label);
+                let ((_, blob), owner) = blob.zip(owner).expect("a scene gives the images that it uses");
+                let source = Source { input: Input::Embedded(*blob), ..plan.source(owner)? };
+                let job = plan.material_texture(source, slot)?;
+                Ok(Job { path: job.path.with_label(Some(label)), ..job })
+            }
+        };
+        let key = (owner.cloned(), image.clone(), slot.clone());
+        self.0.entry(key).or_insert_with(|| make().map(Arc::new)).clone()
+    }
+}
+
+impl Listing {
+    /// The path and kind of what a product in the `output` of `job` refers to.
+    pub fn follow(
+        &self,
+        textures: &mut Textures,
+        job: &Job,
+        output: &Output,
+        reference: &Reference,
+    ) -> Result<(AssetPath, Kind)> {
+        let sibling = |label: Option<&str>, expected: Option<Kind>| {
+            let Some(product) = output.product(label) else {
+                let labels = output.products.iter().filter_map(|product| product.label.as_deref());
+                let error = Diagnostic::new(format!("there is no part `{}`", path_of(job, label)));
+                return Err(error.suggest(label.unwrap_or_default(), labels));
+            };
+            let (path, found) = (path_of(job, label), product.kind);
+            match expected {
+                Some(expected) if expected != found => Err(FindError::WrongKind { path, expected, found }.into()),
+                _ => Ok((path, found)),
+            }
+        };
+        match reference {
+            Reference::Sibling(label) => sibling(label.as_deref(), None),
+            Reference::Named { path, kind } if path.source().is_empty() => sibling(path.label().as_deref(), *kind),
+            Reference::Named { path, kind } => {
+                let asset = lookup(&self.assets, path.as_str(), *kind).map_err(|error| self.explain(&error))?;
+                Ok((asset.path.clone(), asset.kind))
+            }
+            Reference::Texture { image, slot } => {
+                Ok((textures.job(&self.plan, job, output, image, slot)?.path.clone(), Kind::Texture))
+            }
+        }
+    }
+
+    /// Says why a file that exists is no asset, where that is the cause.
+    fn explain(&self, error: &FindError) -> Diagnostic {
+        if let FindError::Missing { path, .. } | FindError::Undeclared { path, .. } = error
+            && let Some(reason) = self.withheld.get(&*path.source())
+            && path.settings().next().is_none()
+        {
+            let source = SourcePath::composed(&path.source());
+            return Diagnostic::new(reason.message(&source)).hint(reason.remedy(&source));
+        }
+        Diagnostic::new(error).context("a handle cannot be resolved")
+    }
+}

@@ -1,0 +1,214 @@
+//! Runs the jobs of a plan, and lists the assets that come of them.
+//!
+//! Scenes and shaders go first, since only they can tell which other files are ingredients, and how
+//! materials use their textures.
+
+pub(crate) mod import;
+pub(crate) mod link;
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use asset_runtime::internal::Listed;
+use asset_runtime::{AssetPath, Kind};
+
+use self::link::{Textures, path_of};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::World;
+use crate::engine::memo::{Output, Run, Stored};
+use crate::import::{Image, Reference};
+use crate::plan::recipe::Importer;
+use crate::plan::source::Input;
+use crate::plan::{Job, Plan, Withheld};
+use crate::source_path::SourcePath;
+
+/// How much of the work to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// Only what names and types need. Nothing is encoded.
+    Outline,
+    Full,
+}
+
+/// Every asset that ships.
+pub(crate) struct Listing {
+    pub plan: Plan,
+    /// Sorted by path.
+    pub assets: Vec<Asset>,
+    pub withheld: BTreeMap<SourcePath, Withheld>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Asset {
+    pub path: AssetPath,
+    pub kind: Kind,
+    pub job: Arc<Job>,
+    /// Which of the job's products this is.
+    pub label: Option<String>,
+    /// In an outline this is absent, or has no bytes that a game could use.
+    pub product: Option<Arc<Stored>>,
+    /// The index of each asset that the product refers to.
+    pub links: Vec<usize>,
+}
+
+impl Asset {
+    /// Whether the game has a constant for it.
+    pub fn is_named(&self) -> bool {
+        let page = self.kind == Kind::Texture && self.label.is_some();
+        self.job.is_plain() && !page
+    }
+}
+
+impl Listed for Asset {
+    fn text(&self) -> &str {
+        self.path.as_str()
+    }
+
+    fn settings(&self) -> &str {
+        &self.job.settings.listing
+    }
+
+    fn kind(&self) -> Kind {
+        self.kind
+    }
+}
+
+type Done = (Arc<Job>, Arc<Run>);
+
+impl Listing {
+    /// Faults go to the world's tally, and the assets at fault are left out.
+    pub fn make(world: &Arc<World>, depth: Depth) -> Result<Self> {
+        let plan = Plan::make(world)?;
+        let world = plan.world.clone();
+        let mut seen = HashSet::new();
+        let jobs = plan.jobs.iter().filter(|job| seen.insert(job.path.clone())).cloned();
+        let (first, mut rest): (Vec<_>, Vec<_>) =
+            jobs.partition(|job| matches!(job.settings.importer, Importer::Scene | Importer::Shader));
+        let mut listing = Self { withheld: plan.withheld.clone(), assets: Vec::new(), plan };
+
+        let mut done: Vec<Done> = first.iter().cloned().zip(import::run_all(&world, &first, depth)).collect();
+        listing.withhold_ingredients(&done);
+        done.retain(|(job, _)| listing.ships(job));
+        rest.retain(|job| listing.ships(job));
+
+        let mut textures = Textures::default();
+        let mut seen: HashSet<AssetPath> = rest.iter().map(|job| job.path.clone()).collect();
+        let needed = listing.material_textures(&mut textures, &done);
+        rest.extend(needed.into_iter().filter(|job| seen.insert(job.path.clone())));
+        match depth {
+            Depth::Full => done.extend(rest.iter().cloned().zip(import::run_all(&world, &rest, depth))),
+            Depth::Outline => listing.assets.extend(rest.iter().flat_map(foresee)),
+        }
+
+        done.iter().for_each(|(job, run)| listing.add(job, run));
+        listing.assets.sort_by(|a, b| a.path.cmp(&b.path));
+        listing.link(&mut textures, &done);
+        Ok(listing)
+    }
+
+    pub fn index_of(&self, path: &AssetPath) -> Option<usize> {
+        self.assets.binary_search_by(|asset| asset.path.cmp(path)).ok()
+    }
+
+    /// Only a consumer that worked counts. Otherwise two broken shaders that include each other
+    /// would both be ingredients, and nobody would hear of it.
+    fn withhold_ingredients(&mut self, done: &[Done]) {
+        for (job, run) in done {
+            let Ok(output) = &run.output else { continue };
+            let images = output.references().filter_map(|reference| match reference {
+                Reference::Texture { image: Image::File(path), .. } => Some(path),
+                _ => None,
+            });
+            let own = import::file(job);
+            for path in run.ingredients.iter().chain(images).filter(|path| *path != own && !self.plan.keeps(path)) {
+                self.withheld.entry(path.clone()).or_insert_with(|| Withheld::ConsumedBy(own.clone()));
+            }
+        }
+    }
+
+    fn ships(&self, job: &Job) -> bool {
+        !(job.is_plain() && self.withheld.contains_key(&job.source.name))
+    }
+
+    fn material_textures(&self, textures: &mut Textures, done: &[Done]) -> Vec<Arc<Job>> {
+        let mut jobs = Vec::new();
+        for (job, output) in outputs(done) {
+            for reference in output.references() {
+                if let Reference::Texture { image, slot } = reference {
+                    // An error shows when the reference is linked.
+                    jobs.extend(textures.job(&self.plan, job, output, image, slot));
+                }
+            }
+        }
+        jobs
+    }
+
+    fn add(&mut self, job: &Arc<Job>, run: &Run) {
+        let world = &self.plan.world;
+        run.warnings.iter().for_each(|warning| world.warn(blame(job, warning.clone())));
+        match &run.output {
+            Err(error) => world.error(blame(job, error.clone())),
+            Ok(output) if output.products.is_empty() && job.settings.importer == Importer::Shader => {
+                self.withheld.insert(job.source.name.clone(), Withheld::Include);
+            }
+            Ok(output) => self.assets.extend(output.products.iter().map(|product| Asset {
+                path: path_of(job, product.label.as_deref()),
+                kind: product.kind,
+                job: job.clone(),
+                label: product.label.clone(),
+                product: Some(product.clone()),
+                links: Vec::new(),
+            })),
+        }
+    }
+
+    fn link(&mut self, textures: &mut Textures, done: &[Done]) {
+        // Where an asset has failed, each handle to it would only repeat that.
+        let quiet = self.plan.world.has_errors();
+        for (job, output) in outputs(done) {
+            for product in output.products.iter().filter(|product| !product.references.is_empty()) {
+                let mut links = Vec::new();
+                for reference in &product.references {
+                    match self.follow(textures, job, output, reference) {
+                        Ok((path, _)) => links.extend(self.index_of(&path)),
+                        Err(_) if quiet && matches!(reference, Reference::Named { .. }) => {}
+                        Err(error) => self.plan.world.error(blame(job, error)),
+                    }
+                }
+                if let Some(index) = self.index_of(&path_of(job, product.label.as_deref())) {
+                    self.assets[index].links = links;
+                }
+            }
+        }
+    }
+}
+
+fn outputs(done: &[Done]) -> impl Iterator<Item = (&Arc<Job>, &Output)> {
+    done.iter().filter_map(|(job, run)| Some((job, run.output.as_ref().ok()?)))
+}
+
+/// The assets that a job will give, where that is known without running it.
+fn foresee(job: &Arc<Job>) -> Vec<Asset> {
+    let asset = |kind, label: Option<String>| Asset {
+        path: path_of(job, label.as_deref()),
+        kind,
+        job: job.clone(),
+        label,
+        product: None,
+        links: Vec::new(),
+    };
+    let members = match &job.source.input {
+        Input::Atlas(members) => &members[..],
+        _ => &[],
+    };
+    let sprites = members.iter().map(|member| asset(Kind::Sprite, Some(member.to_string())));
+    sprites.chain([asset(job.settings.importer.kind(), None)]).collect()
+}
+
+/// Steps are shared between jobs, so each job adds its own file.
+pub(crate) fn blame(job: &Job, fault: Diagnostic) -> Diagnostic {
+    match job.path.label() {
+        Some(image) => fault.context(format_args!("`{image}`")).in_file(&job.source.name),
+        None => fault.in_file(import::file(job)),
+    }
+}

@@ -1,0 +1,45 @@
+//! Content hashes.
+
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+
+/// A BLAKE3 hash.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Digest([u8; 32]);
+
+impl Digest {
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self(blake3::hash(bytes).into())
+    }
+
+    pub fn of_reader(reader: impl io::Read) -> io::Result<Self> {
+        Ok(Self(blake3::Hasher::new().update_reader(reader)?.finalize().into()))
+    }
+
+    /// Hashes a value through an encoding that is the same on every host.
+    pub fn of(value: &impl Serialize) -> Self {
+        Self::of_bytes(&postcard::to_stdvec(value).expect("keys are plain data"))
+    }
+
+    pub fn as_bytes(&self) -> &[u8; 32] {
+        &self.0
+    }
+
+    pub fn prefix(&self) -> u64 {
+        u64::from_le_bytes(*self.0.first_chunk().expect("a digest is longer than its prefix"))
+    }
+}
+
+/// Hexadecimal. A precision cuts it short.
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&blake3::Hash::from(self.0).to_hex())
+    }
+}
+
+impl fmt::Debug for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self:.12}")
+    }
+}

@@ -1,0 +1,46 @@
+//! Writing files so that a reader, or a build that is killed, never sees half of one.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::{fs, fs::File};
+
+use crate::diagnostic::Diagnostic;
+
+/// Fills a temporary file beside `path`, then renames it. Missing folders are made.
+pub(crate) fn replace_with(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>,
+) -> io::Result<()> {
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    // `make_in` leaves the permissions to the umask, where `tempfile_in` would make them private.
+    let create = || tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+    let mut temporary = match create() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(folder)?;
+            create()?
+        }
+        other => other?,
+    };
+    let mut writer = BufWriter::new(temporary.as_file_mut());
+    fill(&mut writer)?;
+    writer.flush()?;
+    drop(writer);
+    temporary.persist(path).map(drop).map_err(|error| error.error)
+}
+
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_with(path, |file| file.write_all(bytes))
+}
+
+/// Leaves an identical file untouched, so that tools which go by its time have nothing to redo.
+pub(crate) fn update(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    replace(path, bytes).map_err(|error| cannot_write(path, &error))
+}
+
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot write `{}`: {error}", path.display()))
+        .hint("check the free space and the folder's permissions")
+}

@@ -1,0 +1,82 @@
+//! Fills `OUT_DIR` with what the game's macros and linker need.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use asset_runtime::internal::Listed;
+use asset_runtime::index::{INDEX_FILE, Index, IndexedAsset, MODULE_FILE};
+
+use super::libraries::{self, Library};
+use super::names::Names;
+use super::object::Format;
+use super::records::{Bytes, Records};
+use super::{module, statics};
+use crate::cook::Listing;
+use crate::diagnostic::Result;
+use crate::digest::Digest;
+use crate::disk;
+
+pub(crate) struct Embedding<'a> {
+    /// All that is in this folder is ours.
+    pub folder: &'a Path,
+    /// Differs between any two packages that could link into one binary.
+    pub package: Digest,
+    pub bytes: Bytes<'a>,
+    /// Whether to use `include_bytes!` even where there could be object files.
+    pub through_rustc: bool,
+}
+
+pub(crate) struct Embedded {
+    pub libraries: Vec<Library>,
+    /// Stands for all that the macros read.
+    pub digest: Digest,
+}
+
+impl Embedding<'_> {
+    pub fn write(&self, listing: &Listing) -> Result<Embedded> {
+        let world = &listing.plan.world;
+        let names = Names::of(listing);
+        let records = Records::of(listing, &names, self.package, self.bytes);
+
+        let mut source = String::new();
+        let live = matches!(self.bytes, Bytes::Live(_));
+        module::Source { listing, records: &records, live }.write(&names.root, &mut source)?;
+
+        let (libraries, mut files) = match Format::of(&world.target).filter(|_| !self.through_rustc) {
+            Some(format) => (libraries::write(world, &records, format, self.folder)?, Vec::new()),
+            None => (Vec::new(), statics::write(world, &records, self.folder, &mut source)?),
+        };
+        files.extend(libraries.iter().map(|library| library.path.clone()));
+
+        let index = serde_json::to_vec(&index(listing, &records))?;
+        for (name, content) in [(MODULE_FILE, source.as_bytes()), (INDEX_FILE, &index)] {
+            files.push(self.folder.join(name));
+            disk::update(&self.folder.join(name), content)?;
+        }
+        remove_all_but(self.folder, files.into_iter().collect());
+        Ok(Embedded { libraries, digest: Digest::of(&(source, Digest::of_bytes(&index))) })
+    }
+}
+
+fn index(listing: &Listing, records: &Records) -> Index {
+    let assets = listing.assets.iter().zip(&records.all).map(|(asset, record)| IndexedAsset {
+        text: asset.text().into(),
+        settings: asset.settings().into(),
+        kind: asset.kind,
+        symbol: record.symbol.to_string(),
+    });
+    let withheld = listing.withheld.iter().map(|(path, reason)| {
+        (path.to_string(), format!("{}; {}", reason.message(path), reason.remedy(path)))
+    });
+    Index { assets: assets.collect(), withheld: withheld.collect() }
+}
+
+/// A file that cannot be removed only takes space until a later build.
+pub(crate) fn remove_all_but(folder: &Path, keep: HashSet<PathBuf>) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if !keep.contains(&entry.path()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Writes the assets out: into `OUT_DIR` for a game, or into a folder.
+
+pub(crate) mod embed;
+pub(crate) mod export;
+mod libraries;
+mod module;
+mod names;
+mod object;
+mod records;
+mod statics;
+mod structs;
+
+pub(crate) use records::Bytes;

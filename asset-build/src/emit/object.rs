@@ -1,0 +1,164 @@
+//! Object files, and the static libraries that hold them, for each kind of linker.
+
+use std::io::Cursor;
+
+use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream};
+use asset_runtime::internal::Entry;
+use object::write::{MachOBuildVersion, Object, Relocation, SectionId, StandardSection, Symbol, SymbolId, SymbolSection};
+use object::{
+    Architecture, BinaryFormat, ComdatKind, Endianness, FileFlags, RelocationEncoding, RelocationFlags, RelocationKind,
+    SectionKind, SymbolFlags, SymbolKind, SymbolScope, elf, macho,
+};
+
+use crate::diagnostic::Result;
+use crate::target::{System, Target};
+
+/// The object format of a target. All that we write are little-endian.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Format {
+    binary: BinaryFormat,
+    architecture: Architecture,
+    /// Apple's linker wants to be told.
+    apple_platform: macho::Platform,
+}
+
+impl Format {
+    /// `None` for a target whose linker we do not write for.
+    pub fn of(target: &Target) -> Option<Self> {
+        let big_endian = target.triple.split('-').next().is_some_and(|arch| arch.contains("eb") || arch.ends_with("_be"));
+        let narrow_pointers = ["x32", "ilp32", "arm64_32"].iter().any(|abi| target.triple.contains(abi));
+        let architecture = match target.arch() {
+            _ if big_endian || narrow_pointers => return None,
+            "x86_64" => Architecture::X86_64,
+            "x86" => Architecture::I386,
+            "aarch64" if !target.triple.starts_with("arm64e") => Architecture::Aarch64,
+            "arm" => Architecture::Arm,
+            _ => return None,
+        };
+        let simulator = target.triple.ends_with("-sim") || architecture == Architecture::X86_64;
+        let (binary, apple_platform) = match (target.system(), target.os()) {
+            (System::Windows, _) if architecture != Architecture::Arm => (BinaryFormat::Coff, macho::PLATFORM_UNKNOWN),
+            (System::MacOs, _) => (BinaryFormat::MachO, macho::PLATFORM_MACOS),
+            (_, "ios") if target.triple.ends_with("-macabi") => (BinaryFormat::MachO, macho::PLATFORM_MACCATALYST),
+            (_, "ios") if simulator => (BinaryFormat::MachO, macho::PLATFORM_IOSSIMULATOR),
+            (_, "ios") => (BinaryFormat::MachO, macho::PLATFORM_IOS),
+            (_, "linux" | "android" | "freebsd" | "netbsd" | "openbsd") => (BinaryFormat::Elf, macho::PLATFORM_UNKNOWN),
+            _ => return None,
+        };
+        Some(Self { binary, architecture, apple_platform })
+    }
+
+    pub fn pointer_size(self) -> usize {
+        if matches!(self.architecture, Architecture::I386 | Architecture::Arm) { 4 } else { 8 }
+    }
+
+    /// A static library of `objects`.
+    pub fn archive(self, name: &str, objects: Vec<Vec<u8>>) -> Result<Vec<u8>> {
+        let kind = match self.binary {
+            BinaryFormat::Coff => ArchiveKind::Coff,
+            BinaryFormat::MachO => ArchiveKind::Darwin,
+            _ => ArchiveKind::Gnu,
+        };
+        let member = |(index, object)| NewArchiveMember::new(object, &DEFAULT_OBJECT_READER, format!("{name}_{index}.o"));
+        let members: Vec<_> = objects.into_iter().enumerate().map(member).collect();
+        let mut archive = Cursor::new(Vec::new());
+        write_archive_to_stream(&mut archive, &members, kind, false, Some(false))?;
+        Ok(archive.into_inner())
+    }
+}
+
+/// One object file of read-only data. The linker can drop each definition by itself.
+pub(super) struct ObjectFile {
+    object: Object<'static>,
+    format: Format,
+}
+
+/// A word of a definition that holds the address of `symbol`, plus `addend`.
+pub(super) struct Pointer<'a> {
+    pub offset: usize,
+    pub symbol: &'a str,
+    pub addend: usize,
+}
+
+impl ObjectFile {
+    /// COFF counts sections in 16 bits.
+    pub const DEFINITION_LIMIT: usize = 30_000;
+
+    pub fn new(format: Format) -> Self {
+        let mut object = Object::new(format.binary, format.architecture, Endianness::Little);
+        object.set_subsections_via_symbols();
+        match format.binary {
+            BinaryFormat::Elf => {
+                // Without this note, GNU linkers make the game's stack executable.
+                object.add_section(Vec::new(), b".note.GNU-stack".into(), SectionKind::Other);
+                if format.architecture == Architecture::Arm {
+                    object.flags = FileFlags::Elf { os_abi: elf::ELFOSABI_NONE, abi_version: 0, e_flags: elf::EF_ARM_EABI_VER5 };
+                }
+            }
+            BinaryFormat::MachO => {
+                let mut version = MachOBuildVersion::default();
+                version.platform = format.apple_platform;
+                object.set_macho_build_version(version);
+            }
+            // Says that there is no unsafe exception handler, which 32-bit Windows asks.
+            _ => drop(object.add_symbol(Symbol {
+                value: 1,
+                scope: SymbolScope::Compilation,
+                section: SymbolSection::Absolute,
+                ..undefined("@feat.00", SymbolKind::File)
+            })),
+        }
+        Self { object, format }
+    }
+
+    /// Defines `name` as `bytes`, aligned to [`Entry::ALIGN`].
+    pub fn define(&mut self, name: &str, bytes: &[u8], pointers: &[Pointer]) -> Result<()> {
+        let section = self.section(name, !pointers.is_empty());
+        let symbol = self.symbol(name);
+        let start = self.object.add_symbol_data(symbol, section, bytes, Entry::ALIGN as u64);
+        if self.format.binary == BinaryFormat::Coff {
+            // Microsoft's linker drops only sections that are marked so.
+            self.object.add_comdat(object::write::Comdat { kind: ComdatKind::NoDuplicates, symbol, sections: vec![section] });
+        }
+        let flags = RelocationFlags::Generic {
+            kind: RelocationKind::Absolute,
+            encoding: RelocationEncoding::Generic,
+            size: 8 * self.format.pointer_size() as u8,
+        };
+        for pointer in pointers {
+            let (offset, symbol) = (start + pointer.offset as u64, self.symbol(pointer.symbol));
+            self.object.add_relocation(section, Relocation { offset, symbol, addend: pointer.addend as i64, flags })?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Vec<u8>> {
+        Ok(self.object.write()?)
+    }
+
+    fn section(&mut self, name: &str, has_pointers: bool) -> SectionId {
+        let kind = if has_pointers { StandardSection::ReadOnlyDataWithRel } else { StandardSection::ReadOnlyData };
+        let section = self.object.add_subsection(kind, name.as_bytes());
+        if self.format.binary == BinaryFormat::Coff {
+            self.object.section_symbol(section);
+        }
+        section
+    }
+
+    fn symbol(&mut self, name: &str) -> SymbolId {
+        self.object.symbol_id(name.as_bytes()).unwrap_or_else(|| self.object.add_symbol(undefined(name, SymbolKind::Data)))
+    }
+}
+
+fn undefined(name: &str, kind: SymbolKind) -> Symbol {
+    Symbol {
+        name: name.into(),
+        value: 0,
+        size: 0,
+        kind,
+        scope: SymbolScope::Linkage,
+        weak: false,
+        section: SymbolSection::Undefined,
+        flags: SymbolFlags::None,
+    }
+}

@@ -1,0 +1,162 @@
+//! What every step of a run shares, and how steps are recorded, reused and scheduled.
+
+pub(crate) mod files;
+pub(crate) mod memo;
+pub(crate) mod pool;
+pub(crate) mod query;
+mod step;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::time::Duration;
+
+use files::Files;
+use query::Outside;
+pub(crate) use step::Step;
+
+use crate::cache::{Cache, code};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::extensions::Extensions;
+use crate::script::Compiled;
+use crate::source_path::SourcePath;
+use crate::sources::stamp::{Stamp, Stamps};
+use crate::sources::{Root, Sources};
+use crate::target::Target;
+
+/// How often a run starts again because a file changed under it or the cache was damaged.
+const ATTEMPTS: usize = 4;
+
+/// All that a caller tells the engine. The engine itself knows nothing of Cargo.
+pub(crate) struct Project {
+    /// The main root comes first.
+    pub roots: Vec<Root>,
+    pub cache: PathBuf,
+    /// Folders that the build writes, and so must not read.
+    pub outputs: Vec<PathBuf>,
+    /// Where the versions of this crate's libraries may be pinned.
+    pub lock_files: Vec<PathBuf>,
+    pub target: Arc<Target>,
+    pub extensions: Arc<Extensions>,
+}
+
+/// The state of the inputs at one moment. Generators extend it by making a new one.
+#[derive(Clone)]
+pub(crate) struct World {
+    pub files: Files,
+    pub cache: Arc<Cache>,
+    pub target: Arc<Target>,
+    pub extensions: Arc<Extensions>,
+    pub scripts: Arc<Compiled>,
+    stamps: Arc<Stamps>,
+    built_in: Option<Digest>,
+    program: Arc<OnceLock<Digest>>,
+    tally: Arc<Mutex<Tally>>,
+}
+
+/// What a run did and found, besides its assets.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub ran: usize,
+    pub cached: usize,
+    pub scripts: BTreeMap<SourcePath, (usize, Duration)>,
+    pub errors: BTreeSet<Diagnostic>,
+    pub warnings: BTreeSet<Diagnostic>,
+    pub outside: BTreeSet<Outside>,
+}
+
+impl Tally {
+    pub fn failed(error: Diagnostic) -> Self {
+        Self { errors: [error].into(), ..Self::default() }
+    }
+}
+
+impl Project {
+    /// Lists the roots and gives the result to `work`, again if the ground moved under it. Errors
+    /// go to the tally, and any of them makes the result `None`.
+    pub fn run<T>(&self, work: impl Fn(&Arc<World>) -> Result<Option<T>>) -> (Option<T>, Tally) {
+        let (mut wary, mut ran) = (false, 0);
+        for attempt in 1.. {
+            let world = match self.world(wary) {
+                Ok(world) => Arc::new(world),
+                Err(error) => return (None, Tally::failed(error)),
+            };
+            let result = work(&world).unwrap_or_else(|error| {
+                world.error(error);
+                None
+            });
+            world.stamps.save();
+            let mut tally = std::mem::take(&mut *world.tally());
+            ran += tally.ran;
+            if !world.should_restart() || attempt == ATTEMPTS {
+                tally.warnings.extend(world.cache.warning());
+                let result = result.filter(|_| tally.errors.is_empty());
+                return (result, Tally { ran, ..tally });
+            }
+            wary |= world.cache.found_damage();
+        }
+        unreachable!("the last attempt returns")
+    }
+
+    pub fn world(&self, wary: bool) -> Result<World> {
+        let cache = Arc::new(Cache::new(self.cache.clone(), wary));
+        let stamps = Arc::new(Stamps::load(cache.stamps_of(&self.roots[0].folder)));
+        let (sources, built_in) = rayon::join(
+            || Sources::scan(self.roots.clone(), &self.outputs, stamps.clone()),
+            || code::built_in(&self.lock_files),
+        );
+        Ok(World {
+            files: Files::new(Arc::new(sources?), cache.clone()),
+            cache,
+            target: self.target.clone(),
+            extensions: self.extensions.clone(),
+            scripts: Arc::default(),
+            stamps,
+            built_in,
+            program: Arc::default(),
+            tally: Arc::default(),
+        })
+    }
+}
+
+impl World {
+    pub fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().unwrap()
+    }
+
+    pub fn error(&self, error: Diagnostic) {
+        self.tally().errors.insert(error);
+    }
+
+    pub fn warn(&self, warning: Diagnostic) {
+        self.tally().warnings.insert(warning);
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.tally().errors.is_empty()
+    }
+
+    /// Identifies the user's Rust.
+    pub fn program(&self) -> Digest {
+        *self.program.get_or_init(|| code::program(&self.stamps))
+    }
+
+    /// Identifies the built-in steps.
+    fn code(&self) -> Digest {
+        self.built_in.unwrap_or_else(|| self.program())
+    }
+
+    /// The hash of a file that is no source, such as an outside program or an earlier output.
+    pub fn digest_of_file(&self, file: &Path) -> Option<Digest> {
+        self.stamps.digest(file, Stamp::of(file).ok()?).ok()
+    }
+
+    fn watch(&self, outside: Outside) {
+        self.tally().outside.insert(outside);
+    }
+
+    fn should_restart(&self) -> bool {
+        self.files.sources.changed_meanwhile() || self.cache.found_damage()
+    }
+}

@@ -1,0 +1,259 @@
+//! Decides what there is to build: runs `build.rhai` and its generators, and reads the sidecars.
+//!
+//! The result is plain data. A fault in one source goes to the world's tally, and that source is
+//! left out, so that one run finds all faults.
+
+mod generate;
+mod job;
+pub(crate) mod layer;
+pub(crate) mod recipe;
+pub(crate) mod resolve;
+pub(crate) mod rules;
+mod sidecar;
+pub(crate) mod source;
+mod template;
+mod withheld;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub(crate) use job::Job;
+use recipe::Importer;
+use rules::{Atlas, Code, Derived, Generator, Rules};
+use sidecar::Sidecar;
+use source::{Input, Source, Sources};
+pub(crate) use withheld::Withheld;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::engine::memo::catch_panic;
+use crate::engine::query::Read;
+use crate::engine::{Step, World};
+use crate::script::Origin;
+use crate::script::build_file::{self, BUILD_FILE};
+use crate::source_path::SourcePath;
+use crate::sources::litter::{is_litter, is_source_art};
+
+pub(crate) struct Plan {
+    /// With the generated files.
+    pub world: Arc<World>,
+    /// The plain path of each source, unless it is withheld, and then each variant.
+    pub jobs: Vec<Arc<Job>>,
+    pub withheld: BTreeMap<SourcePath, Withheld>,
+    /// Each member of an atlas, and that atlas.
+    pub sprites: BTreeMap<SourcePath, SourcePath>,
+    sources: Sources,
+    stacks: job::Stacks,
+}
+
+impl Plan {
+    pub fn make(world: &Arc<World>) -> Result<Self> {
+        let (rules, reads) = read_rules(world)?;
+        let (world, generated) = generate::run(world.clone(), &rules.generators, Digest::of(&reads));
+        check_reads(&world, &reads)?;
+
+        let (sidecars, atlases, derived) = Default::default();
+        let sources = Sources { rules, sidecars, converted: generated.converted, atlases, derived };
+        let (jobs, withheld, sprites, stacks) = Default::default();
+        let mut plan = Self { world, jobs, withheld, sprites, sources, stacks };
+        plan.add_declared();
+        plan.check_patterns();
+        let names = plan.select(&generated.consumed);
+        plan.add_jobs(&names);
+        Ok(plan)
+    }
+
+    /// What `name` is made from, whether or not it ships.
+    pub fn source(&self, name: &SourcePath) -> Result<Source> {
+        if !self.sources.exists(&self.world.files, name) {
+            return Err(self.world.files.absent(name));
+        }
+        self.sources.get(&self.world.files, name)
+    }
+
+    pub fn keeps(&self, name: &SourcePath) -> bool {
+        self.sources.rules.keeps(name)
+    }
+
+    /// Whether the game must act as if there were no such file.
+    pub fn shuns(&self, name: &SourcePath) -> bool {
+        self.sources.rules.shuns(name) || ((is_litter(name) || is_source_art(name)) && !self.keeps(name) && !self.sources.converted.contains_key(name))
+    }
+
+    fn report<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.world.error(error)).ok()
+    }
+
+    /// Reads the sidecars, and adds the names that are no files: derived assets and atlases.
+    fn add_declared(&mut self) {
+        let step = Step::new(&self.world, &SourcePath::default(), None);
+        let mut derived = std::mem::take(&mut self.sources.rules.derived);
+        for path in step.world().files.paths().filter(|path| !is_litter(path)) {
+            let Some(name) = path.sidecar_subject() else { continue };
+            match self.report(Sidecar::read(&step, path)) {
+                Some(Sidecar { source: Some((source, origin)), layer, scene_key, .. }) => {
+                    self.report(scene_key.map_or(Ok(()), |key| Err(misplaced(&key))));
+                    derived.push(Derived { name, source, layer, origin });
+                }
+                Some(sidecar) => drop(self.sources.sidecars.insert(name, sidecar)),
+                None => {}
+            }
+        }
+        for derived in derived {
+            if self.claim(&derived.name, &derived.origin) {
+                self.sources.derived.insert(derived.name.clone(), derived);
+            }
+        }
+        let atlases = std::mem::take(&mut self.sources.rules.atlases);
+        for atlas in &atlases {
+            if self.claim(&atlas.name, &atlas.origin) {
+                self.add_atlas(atlas);
+            }
+        }
+        self.sources.rules.atlases = atlases;
+
+        for (name, sidecar) in &self.sources.sidecars {
+            if !self.sources.exists(&self.world.files, name) && !self.sources.rules.shuns(&sidecar.path) {
+                let warning = self.world.files.absent(name).context("this sidecar has no effect");
+                self.world.warn(warning.in_file(&sidecar.path));
+            }
+        }
+    }
+
+    fn claim(&self, name: &SourcePath, origin: &Origin) -> bool {
+        let free = !self.sources.exists(&self.world.files, name) && !name.as_str().is_empty();
+        if !free {
+            let error = Diagnostic::new(format!("the name `{name}` is taken"));
+            self.world.error(origin.blame(error.hint("give this asset another name")));
+        }
+        free
+    }
+
+    fn add_atlas(&mut self, atlas: &Atlas) {
+        let lists = atlas.members.iter().map(|rule| self.world.files.list(&rule.pattern, None).unwrap_or_default());
+        let mut members: Vec<SourcePath> = lists.flatten().collect();
+        members.retain(|path| Importer::by_extension(path) == Importer::Texture && !self.shuns(path));
+        members.sort_by(|a, b| asset_runtime::internal::natural_order(a.as_str(), b.as_str()));
+        members.dedup();
+        for member in &members {
+            if let Some(other) = self.sprites.insert(member.clone(), atlas.name.clone()) {
+                let error = Diagnostic::new(format!("`{member}` is already in the atlas `{other}`"));
+                self.world.error(atlas.origin.blame(error.hint("narrow one of the two patterns")));
+            }
+        }
+        self.sources.atlases.insert(atlas.name.clone(), (members, atlas.layer.clone()));
+    }
+
+    fn names(&self) -> impl Iterator<Item = &SourcePath> {
+        self.world.files.paths().chain(self.sources.atlases.keys()).chain(self.sources.derived.keys())
+    }
+
+    fn check_patterns(&self) {
+        for (pattern, origin) in self.sources.rules.patterns() {
+            if !self.names().any(|name| pattern.matches(name)) {
+                self.world.warn(origin.blame(pattern.matches_nothing()));
+            }
+        }
+    }
+
+    /// Notes which files are withheld, and returns every name that is not shunned.
+    fn select(&mut self, consumed: &BTreeMap<SourcePath, SourcePath>) -> Vec<SourcePath> {
+        let stand_ins: BTreeSet<&SourcePath> = self.sources.converted.values().collect();
+        let (mut names, mut withheld) = (Vec::new(), BTreeMap::new());
+        for name in self.names().filter(|name| !stand_ins.contains(name)) {
+            let reason = if self.shuns(name) {
+                match () {
+                    () if is_litter(name) => continue,
+                    () if self.sources.rules.shuns(name) => Some(Withheld::Shunned),
+                    () => Some(Withheld::SourceArt),
+                }
+            } else {
+                names.push(name.clone());
+                match () {
+                    () if self.keeps(name) => None,
+                    () if name.extension() == "rhai" => Some(Withheld::Script),
+                    () if name.sidecar_subject().is_some() => Some(Withheld::Sidecar),
+                    () => consumed.get(name).cloned().map(Withheld::ConsumedBy),
+                }
+            };
+            withheld.extend(reason.map(|reason| (name.clone(), reason)));
+        }
+        self.withheld = withheld;
+        names
+    }
+
+    fn add_jobs(&mut self, names: &[SourcePath]) {
+        let mut jobs = Vec::new();
+        for name in names.iter().filter(|name| !self.withheld.contains_key(*name)) {
+            let Some(source) = self.report(self.source(name)) else { continue };
+            jobs.extend(match (self.sprites.contains_key(name), self.keeps(name)) {
+                (false, _) => self.report(self.plain(source).and_then(|job| self.check_sidecar(job))),
+                (true, true) => self.report(self.variant(source, &Arc::new(layer::Layer::new(layer::Scope::AnyKind)))),
+                (true, false) => None,
+            });
+        }
+        for rule in &self.sources.rules.variants {
+            let is_asset = |name: &&SourcePath| !matches!(self.withheld.get(*name), Some(Withheld::Script | Withheld::Sidecar));
+            let matches = names.iter().filter(|name| rule.pattern.matches(name)).filter(is_asset);
+            let variants: Vec<Result<Job>> = matches.map(|name| self.variant(self.source(name)?, &rule.value)).collect();
+            // Among the sources of a pattern, the settings are for the kinds that have them.
+            if variants.iter().any(Result::is_ok) {
+                jobs.extend(variants.into_iter().flatten());
+            } else {
+                jobs.extend(variants.into_iter().filter_map(|variant| self.report(variant)));
+            }
+        }
+        self.jobs = jobs.into_iter().map(Arc::new).collect();
+    }
+
+    fn check_sidecar(&self, job: Job) -> Result<Job> {
+        let key = self.sources.sidecars.get(&job.source.name).and_then(|sidecar| sidecar.scene_key.as_ref());
+        match key {
+            Some(key) if job.source.importer != Importer::Scene || self.sources.derived.contains_key(&job.source.name) => Err(misplaced(key)),
+            _ => Ok(job),
+        }
+    }
+
+    /// Whether an image asks to be turned before it is shown.
+    fn is_rotated(&self, input: &Input) -> Result<bool> {
+        #[cfg(feature = "texture")]
+        return crate::cook::import::is_rotated(&self.world, input);
+        #[cfg(not(feature = "texture"))]
+        Ok((input, false).1)
+    }
+}
+
+/// The rules of `build.rhai` and of the build script, and all that was read to get them.
+fn read_rules(world: &Arc<World>) -> Result<(Rules, Vec<Read>)> {
+    let step = Step::new(world, &SourcePath::composed(BUILD_FILE), None);
+    let rules = catch_panic(|| build_file::evaluate(&step));
+    let log = step.finish();
+    log.warnings.into_iter().for_each(|warning| world.warn(warning.in_file(step.subject())));
+
+    let mut rules = rules.map_err(|error| error.in_file(step.subject()))?;
+    rules.generators.extend(world.extensions.generators.iter().map(|(outputs, generate)| Generator {
+        outputs: outputs.clone(),
+        code: Code::Rust(generate.clone()),
+        origin: Origin::default(),
+    }));
+    Ok((rules, log.reads))
+}
+
+/// `build.rhai` runs before its generators. Reading what they make is a cycle, but a listing simply
+/// shows the files on disk.
+fn check_reads(world: &World, reads: &[Read]) -> Result<()> {
+    use crate::engine::query::Query;
+    let generated = reads.iter().find_map(|(query, _)| match query {
+        Query::File(path) if world.files.contains(path) && !world.files.sources.contains(path) => Some(path),
+        _ => None,
+    });
+    generated.map_or(Ok(()), |path| {
+        let error = Diagnostic::new(format!("`{path}` is generated, which happens after build.rhai has run"));
+        Err(error.hint("read it inside a generator").in_file(&SourcePath::composed(BUILD_FILE)))
+    })
+}
+
+fn misplaced((key, origin): &(&str, Origin)) -> Diagnostic {
+    let error = Diagnostic::new(format!("only the sidecar of a scene file can have `{key}`"));
+    origin.blame(error.hint("move it there, or remove it"))
+}

@@ -1,0 +1,79 @@
+//! Carries diagnostics through Rhai, and turns Rhai's errors into them.
+
+use rhai::{Dynamic, EvalAltResult, NativeCallContext, Position};
+
+use crate::diagnostic::Diagnostic;
+use crate::source_path::SourcePath;
+
+/// What a function that scripts call returns. `?` works on a [`Diagnostic`].
+pub(crate) type ScriptResult<T> = Result<T, Box<EvalAltResult>>;
+
+impl From<Diagnostic> for Box<EvalAltResult> {
+    fn from(error: Diagnostic) -> Self {
+        Box::new(EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE))
+    }
+}
+
+/// Where a user wrote something, for errors that show only later.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Origin {
+    pub file: Option<SourcePath>,
+    pub line: Option<usize>,
+}
+
+impl Origin {
+    /// The place of the call that is under way.
+    pub fn of(call: &NativeCallContext) -> Self {
+        Self { file: call.call_source().map(SourcePath::composed), line: call.call_position().line() }
+    }
+
+    pub fn is_sidecar(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.sidecar_subject().is_some())
+    }
+
+    /// Puts an error at this place, unless it has a file of its own.
+    pub fn blame(&self, mut error: Diagnostic) -> Diagnostic {
+        let Some(file) = self.file.as_ref().filter(|_| error.file().is_none()) else { return error };
+        if let Some(line) = self.line {
+            error = error.at_line(line);
+        }
+        error.in_file(file)
+    }
+}
+
+/// Places an error that arose while `script` ran at the innermost line that is known.
+pub(super) fn diagnose(mut error: EvalAltResult, script: &SourcePath) -> Diagnostic {
+    let mut origin = Origin { file: Some(script.clone()), line: None };
+    loop {
+        origin.line = error.take_position().line().or(origin.line);
+        match error {
+            EvalAltResult::ErrorInFunctionCall(_, file, inner, _) => {
+                if !file.is_empty() && !inner.position().is_none() {
+                    origin.file = Some(SourcePath::composed(&file));
+                }
+                error = *inner;
+            }
+            EvalAltResult::ErrorInModule(_, inner, _) => error = *inner,
+            _ => return origin.blame(cause(error)),
+        }
+    }
+}
+
+fn cause(error: EvalAltResult) -> Diagnostic {
+    match error {
+        EvalAltResult::ErrorRuntime(value, _) | EvalAltResult::ErrorTerminated(value, _) => {
+            value.try_cast_result().unwrap_or_else(Diagnostic::new)
+        }
+        EvalAltResult::ErrorFunctionNotFound(call, _) => {
+            Diagnostic::new(format!("there is no function `{call}`"))
+                .hint("check its spelling, and the number and types of its arguments")
+        }
+        EvalAltResult::ErrorVariableNotFound(name, _) => {
+            Diagnostic::new(format!("there is no variable `{name}`"))
+                .hint("check its spelling; a function reaches a top-level constant as `global::NAME`")
+        }
+        EvalAltResult::ErrorStackOverflow(_) => Diagnostic::new("function calls nest too deeply")
+            .hint("look for a function that calls itself without end"),
+        error => Diagnostic::new(error),
+    }
+}

@@ -1,0 +1,20 @@
+//! Rhai: the host that every script runs in, and what each kind of script can do.
+
+pub(crate) mod build_file;
+mod budget;
+pub(crate) mod closure;
+mod errors;
+mod files;
+mod host;
+#[cfg(feature = "texture")]
+mod image;
+mod modules;
+mod output;
+#[cfg(feature = "scene")]
+pub(crate) mod scene;
+pub(crate) mod values;
+
+pub(crate) use budget::Limits;
+pub(crate) use errors::{Origin, ScriptResult};
+pub(crate) use host::{Host, step_of};
+pub(crate) use modules::{Compiled, script_path};

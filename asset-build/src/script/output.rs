@@ -1,0 +1,40 @@
+//! Turns what a generator returns into files.
+
+use rhai::Dynamic;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source_path::SourcePath;
+
+/// Text and bytes are the file's content. An image or data takes the format of the extension.
+pub(super) fn file(value: &Dynamic, path: &SourcePath) -> Result<Vec<u8>> {
+    if let Ok(text) = value.as_immutable_string_ref() {
+        return Ok(text.as_bytes().into());
+    }
+    if let Ok(bytes) = value.as_blob_ref() {
+        return Ok(bytes.clone());
+    }
+    #[cfg(feature = "texture")]
+    if let Some(image) = super::image::encode(value, path) {
+        return image;
+    }
+    #[cfg(feature = "data")]
+    if !value.is_unit() {
+        return crate::import::data::write(path, &super::values::to_json(value, &mut handle)?);
+    }
+    Err(Diagnostic::new(format!("the generator of `{path}` gave nothing that can be a file"))
+        .hint("end it with text, bytes, data or an image, and no `;` after that"))
+}
+
+/// A map from names to contents.
+pub(super) fn folder(value: &Dynamic, folder: &SourcePath) -> Result<Vec<(String, Vec<u8>)>> {
+    let files = value.as_map_ref().map_err(|_| {
+        Diagnostic::new(format!("the generator of `{folder}` gave no map"))
+            .hint("end it with names and contents, as in `#{ \"a.txt\": \"text\" }`")
+    })?;
+    files.iter().map(|(name, value)| Ok((name.to_string(), file(value, &folder.join(name)?)?))).collect()
+}
+
+#[cfg(feature = "data")]
+fn handle(value: &Dynamic) -> Option<serde_json::Value> {
+    Some(value.read_lock::<asset_runtime::AssetPath>()?.as_str().into())
+}

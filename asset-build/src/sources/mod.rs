@@ -1,0 +1,138 @@
+//! The only code that touches input files.
+//!
+//! The roots are listed once, and every later question about which files exist is answered from
+//! that listing. So the answers are the same on every host, whatever its file system thinks of
+//! case and accents, and nothing outside the roots can be reached.
+
+pub(crate) mod litter;
+mod locate;
+mod scan;
+pub(crate) mod stamp;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use locate::Names;
+use stamp::{Stamp, Stamps};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::import::Content;
+use crate::source_path::SourcePath;
+
+/// The largest input file.
+const SIZE_LIMIT: u64 = 2 << 30;
+
+/// A folder of sources, which appears under `name`. The main root has the empty name.
+#[derive(Debug, Clone)]
+pub(crate) struct Root {
+    pub name: SourcePath,
+    /// Canonical.
+    pub folder: PathBuf,
+}
+
+/// The files on disk.
+#[derive(Clone)]
+pub(crate) struct Sources {
+    roots: Vec<Root>,
+    /// A file that cannot be read is listed with the reason, which matters only if it is used.
+    files: BTreeMap<SourcePath, Result<Arc<File>>>,
+    stamps: Arc<Stamps>,
+    changed_meanwhile: Arc<AtomicBool>,
+}
+
+struct File {
+    location: PathBuf,
+    stamp: Stamp,
+    digest: OnceLock<Result<Digest>>,
+}
+
+impl Sources {
+    /// Lists the roots, except for the `outputs` folders that lie in them.
+    pub fn scan(roots: Vec<Root>, outputs: &[PathBuf], stamps: Arc<Stamps>) -> Result<Self> {
+        let files = scan::scan(&roots, outputs)?;
+        Ok(Self { roots, files, stamps, changed_meanwhile: Arc::default() })
+    }
+
+    pub fn roots(&self) -> &[Root] {
+        &self.roots
+    }
+
+    /// Every file, sorted.
+    pub fn paths(&self) -> impl Iterator<Item = &SourcePath> {
+        self.files.keys()
+    }
+
+    pub fn contains(&self, path: &SourcePath) -> bool {
+        self.files.contains_key(path)
+    }
+
+    pub fn size(&self, path: &SourcePath) -> Option<u64> {
+        Some(self.file(path)?.ok()?.stamp.size)
+    }
+
+    /// The hash of a file's content, or `None` if it is absent.
+    pub fn digest(&self, path: &SourcePath) -> Option<Result<Digest>> {
+        let hash = |file: &File| {
+            let hash = || {
+                let digest = self.stamps.digest(&file.location, file.stamp);
+                digest.map_err(|error| unreadable(&error).in_file(path))
+            };
+            file.digest.get_or_init(hash).clone()
+        };
+        Some(self.file(path)?.and_then(hash))
+    }
+
+    /// The very content that [`Sources::digest`] stands for, or `None` if the file is absent.
+    pub fn read(&self, path: &SourcePath) -> Option<Result<Content>> {
+        let read = |file: &File| {
+            let bytes = fs::read(&file.location).map_err(|error| unreadable(&error))?;
+            let digest = Digest::of_bytes(&bytes);
+            let first = file.digest.get_or_init(|| {
+                self.stamps.remember(&file.location, file.stamp, digest);
+                Ok(digest)
+            });
+            if *first != Ok(digest) {
+                return Err(self.disturbed(file));
+            }
+            if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
+                return Err(Diagnostic::new("this is a Git LFS pointer, not the file itself")
+                    .hint("fetch the LFS content with `git lfs install` and `git lfs pull`"));
+            }
+            Ok(Arc::new(bytes))
+        };
+        Some(self.file(path)?.and_then(read).map_err(|error| error.in_file(path)))
+    }
+
+    /// Where an outside program finds a file, provided that it is still as it was listed.
+    pub fn location(&self, path: &SourcePath) -> Option<Result<&Path>> {
+        Some(self.file(path)?.and_then(|file| match Stamp::of(&file.location) {
+            Ok(stamp) if stamp == file.stamp => Ok(&*file.location),
+            _ => Err(self.disturbed(file).in_file(path)),
+        }))
+    }
+
+    /// Whether a file was seen to change during the run, which should then start again.
+    pub fn changed_meanwhile(&self) -> bool {
+        self.changed_meanwhile.load(Ordering::Relaxed)
+    }
+
+    fn disturbed(&self, file: &File) -> Diagnostic {
+        self.stamps.forget(&file.location);
+        self.changed_meanwhile.store(true, Ordering::Relaxed);
+        Diagnostic::new("the file keeps changing while it is read")
+            .hint("build again once it is saved")
+    }
+
+    fn file(&self, path: &SourcePath) -> Option<Result<&File>> {
+        Some(self.files.get(path)?.as_deref().map_err(|fault| fault.clone().in_file(path)))
+    }
+}
+
+fn unreadable(error: &dyn std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!("cannot be read: {error}"))
+        .hint("check that it exists and that you may read it, or `shun` it in build.rhai")
+}

@@ -1,0 +1,50 @@
+//! What a build leaves in `OUT_DIR` for the macros.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Kind;
+use crate::catalog::Listed;
+
+/// The folder in `OUT_DIR` that holds the files below.
+pub const FOLDER: &str = "asset-build";
+/// The body of the module of constants.
+pub const MODULE_FILE: &str = "assets.rs";
+/// An [`Index`], as JSON.
+pub const INDEX_FILE: &str = "index.json";
+/// Holds a hash of both files, which lets compiler caches and editors see that they changed.
+pub const DIGEST_VARIABLE: &str = "ASSET_BUILD_DIGEST";
+
+/// What `asset!` selects from.
+#[derive(Serialize, Deserialize)]
+pub struct Index {
+    /// Sorted by text.
+    pub assets: Vec<IndexedAsset>,
+    /// For each file that does not ship, why not and what to do about it.
+    pub withheld: BTreeMap<String, String>,
+}
+
+/// An asset, and the symbol of its record.
+#[derive(Serialize, Deserialize)]
+#[allow(missing_docs, reason = "see `Listed`")]
+pub struct IndexedAsset {
+    pub text: String,
+    pub settings: String,
+    pub kind: Kind,
+    pub symbol: String,
+}
+
+impl Listed for IndexedAsset {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn settings(&self) -> &str {
+        &self.settings
+    }
+
+    fn kind(&self) -> Kind {
+        self.kind
+    }
+}
