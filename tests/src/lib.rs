@@ -1,1 +1,30 @@
-//! Helpers for tests of whole projects.
+//! What the tests and benchmarks share.
+
+mod cooked;
+mod machine;
+mod project;
+
+use asset_build::{Diagnostic, Target};
+
+pub use cooked::Cooked;
+pub use machine::{cli, corpus, fixture, skip, target_dir, tool, workspace};
+pub use project::{Project, copy, files, write};
+
+/// A development build for `triple`.
+pub fn target(triple: &str) -> Target {
+    let mut target = Target::default();
+    target.triple = triple.into();
+    target
+}
+
+/// Asserts that `text` holds each of `parts`.
+#[track_caller]
+pub fn assert_says(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is missing from:\n{text}");
+    }
+}
+
+fn lines(diagnostics: &[Diagnostic]) -> String {
+    diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n")
+}

@@ -83,7 +83,7 @@ impl Environment {
     /// Tells this package from any other in one binary, even one of the same name and version.
     /// Cargo's name for the folder of `OUT_DIR` does that, and holds no path of this machine.
     pub fn package(&self) -> Digest {
-        Digest::of(&self.out_dir.parent().and_then(Path::file_name))
+        Digest::of(&(env::var_os("CARGO_PKG_NAME"), self.out_dir.parent().and_then(Path::file_name)))
     }
 
     /// Whether the assets have to lie inside the Rust library, at the price of slower rebuilds: a

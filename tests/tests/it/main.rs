@@ -1,0 +1,1 @@
+//! Tests through what users touch, in one program so that it links once.
