@@ -1,6 +1,8 @@
 //! One reader for each scene format.
 
 mod finite;
+#[cfg(feature = "gltf")]
+mod gltf;
 #[cfg(any(feature = "obj", feature = "stl"))]
 mod lines;
 mod rebase;
@@ -27,6 +29,8 @@ pub(crate) fn read(
             .hint("give the metres in one unit, such as 0.001 for millimetres"));
     }
     let mut scene = match path.extension().as_str() {
+        #[cfg(feature = "gltf")]
+        "gltf" | "glb" => gltf::read(path, bytes, inputs),
         #[cfg(feature = "stl")]
         "stl" => stl::read(path, bytes),
         other => Err(Diagnostic::new(format!("this build cannot read `.{other}` scenes"))

@@ -87,6 +87,33 @@ pub(crate) struct Influences {
     pub weights: [f32; 4],
 }
 
+impl Influences {
+    /// The four heaviest of any joints and weights, or `None` if no weight is above zero. The
+    /// weights of a repeated joint add up.
+    pub fn heaviest(pairs: impl IntoIterator<Item = (u16, f32)>) -> Option<Self> {
+        let pairs = pairs.into_iter().filter(|(_, weight)| weight.is_normal() && *weight > 0.0);
+        let mut pairs: Vec<(u16, f64)> = pairs.map(|(joint, it)| (joint, it.into())).collect();
+        pairs.sort_by_key(|&(joint, _)| joint);
+        pairs.dedup_by(|later, first| {
+            let repeats = later.0 == first.0;
+            first.1 += if repeats { later.1 } else { 0.0 };
+            repeats
+        });
+        pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
+        pairs.truncate(4);
+
+        let sum: f64 = pairs.iter().map(|(_, weight)| weight).sum();
+        let mut influences = Self::default();
+        for (slot, &(joint, weight)) in pairs.iter().enumerate() {
+            let weight = (weight / sum) as f32;
+            if weight > 0.0 {
+                (influences.joints[slot], influences.weights[slot]) = (joint, weight);
+            }
+        }
+        (!pairs.is_empty()).then_some(influences)
+    }
+}
+
 /// What one morph target adds to each vertex at a weight of 1.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct MorphDeltas {

@@ -1,0 +1,268 @@
+//! The vertices and indices of one primitive.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec3, Vec4};
+
+use super::accessors::Accessors;
+use super::elements::Elements;
+use super::schema::{Attributes, Mode, Primitive, Whole};
+use super::{each, invalid};
+use crate::diagnostic::Result;
+use crate::import::scene::graph::{CustomAttribute, Geometry, Influences, MorphDeltas, Topology};
+
+/// What a compressed primitive holds in place of its accessors' data.
+#[derive(Default)]
+pub(super) struct Unpacked<'a> {
+    /// A list of triangles.
+    pub indices: Option<Vec<u32>>,
+    pub attributes: BTreeMap<&'a str, Elements<'a>>,
+}
+
+/// `None` for a primitive that draws nothing.
+pub(super) fn read(primitive: &Primitive, accessors: &Accessors) -> Result<Option<Geometry>> {
+    let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(None) };
+    let unpacked = unpack(primitive, accessors)?;
+    let count = match unpacked.attributes.get("POSITION") {
+        Some(positions) => positions.count(),
+        None => accessors.read(positions, |positions| Ok(positions.count()))?,
+    };
+
+    let mode = primitive.mode.unwrap_or(Mode::Triangles);
+    let (topology, mut indices) = match (unpacked.indices, primitive.indices) {
+        (Some(triangles), _) => as_list(Mode::Triangles, triangles),
+        (None, Some(indices)) => as_list(mode, accessors.read(indices, |all| all.indices())?),
+        (None, None) => {
+            accessors.budget.spend(count, size_of::<u32>())?;
+            as_list(mode, (0..u32::try_from(count)?).collect())
+        }
+    };
+    let Some(highest) = indices.iter().copied().reduce(u32::max) else { return Ok(None) };
+    if highest as usize >= count {
+        return Err(invalid(format!("index {highest} is past its {count} vertices")));
+    }
+
+    // Many primitives may each draw a few of one array's vertices, and must not each copy them all.
+    let used = (indices.len() < count).then(|| renumber(&mut indices));
+    let vertices = Vertices {
+        attributes: &primitive.attributes,
+        unpacked: unpacked.attributes,
+        accessors,
+        count,
+        used,
+    };
+    vertices.geometry(topology, indices, &primitive.targets).map(Some)
+}
+
+#[cfg(feature = "draco")]
+fn unpack<'a>(primitive: &'a Primitive, accessors: &Accessors<'a>) -> Result<Unpacked<'a>> {
+    match &primitive.extensions.draco {
+        Some(draco) => super::draco::decode(draco, &primitive.attributes, accessors),
+        None => Ok(Unpacked::default()),
+    }
+}
+
+/// A file that does not require Draco holds plain data too.
+#[cfg(not(feature = "draco"))]
+fn unpack<'a>(_: &'a Primitive, _: &Accessors<'a>) -> Result<Unpacked<'a>> {
+    Ok(Unpacked::default())
+}
+
+/// Turns strips, fans and loops into lists, and drops a last point or two that complete nothing.
+fn as_list(mode: Mode, mut indices: Vec<u32>) -> (Topology, Vec<u32>) {
+    let topology = match mode {
+        Mode::Points => Topology::Points,
+        Mode::Lines | Mode::LineLoop | Mode::LineStrip => Topology::Lines,
+        Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan => Topology::Triangles,
+    };
+    if mode == Mode::LineLoop && indices.len() > 1 {
+        indices.push(indices[0]);
+    }
+    let list = match mode {
+        Mode::Points | Mode::Lines | Mode::Triangles => {
+            indices.truncate(indices.len() - indices.len() % topology.corners());
+            indices
+        }
+        Mode::LineLoop | Mode::LineStrip => indices.windows(2).flatten().copied().collect(),
+        Mode::TriangleStrip => (indices.array_windows().enumerate())
+            .flat_map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [a, c, b] })
+            .collect(),
+        Mode::TriangleFan => {
+            indices.array_windows().skip(1).flat_map(|&[a, b]| [a, b, indices[0]]).collect()
+        }
+    };
+    (topology, list)
+}
+
+/// Returns the vertices in use, in order, and makes `indices` point into that list.
+fn renumber(indices: &mut [u32]) -> Vec<u32> {
+    let mut used = indices.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    for index in indices {
+        *index = used.partition_point(|vertex| vertex < index) as u32;
+    }
+    used
+}
+
+/// Reads a primitive's attributes.
+struct Vertices<'a> {
+    attributes: &'a Attributes,
+    unpacked: BTreeMap<&'a str, Elements<'a>>,
+    accessors: &'a Accessors<'a>,
+    /// The number of elements in each attribute.
+    count: usize,
+    /// The ones to keep, unless that is all.
+    used: Option<Vec<u32>>,
+}
+
+type Convert<T> = fn(&Elements) -> Result<T>;
+
+impl Vertices<'_> {
+    fn geometry(
+        &self,
+        topology: Topology,
+        indices: Vec<u32>,
+        targets: &[Attributes],
+    ) -> Result<Geometry> {
+        let mut geometry = Geometry {
+            topology,
+            indices,
+            positions: self.attribute("POSITION", |all| all.vectors())?.unwrap_or_default(),
+            normals: self.attribute("NORMAL", |all| all.mended_vectors())?,
+            uv_sets: self.sets("TEXCOORD", |all| all.mended_vectors())?,
+            color_sets: self.sets("COLOR", colors)?,
+            influences: self.influences()?,
+            custom: self.custom()?,
+            ..Geometry::default()
+        };
+        mend_normals(&mut geometry);
+        if geometry.normals.is_some() {
+            geometry.tangents = self.attribute("TANGENT", tangents)?.flatten();
+        }
+        geometry.morph_deltas = each("targets", targets, |target| self.deltas(target, &geometry))?;
+        Ok(geometry)
+    }
+
+    fn attribute<T>(&self, name: &str, convert: Convert<T>) -> Result<Option<T>> {
+        let values = match (self.unpacked.get(name), self.attributes.get(name)) {
+            (Some(elements), _) => self.convert(elements, convert),
+            (None, Some(&accessor)) => self.accessor(accessor, convert),
+            (None, None) => return Ok(None),
+        };
+        values.map(Some).map_err(|error| error.context(name))
+    }
+
+    fn accessor<T>(&self, accessor: Whole, convert: Convert<T>) -> Result<T> {
+        self.accessors.read(accessor, |elements| self.convert(elements, convert))
+    }
+
+    fn convert<T>(&self, elements: &Elements, convert: Convert<T>) -> Result<T> {
+        if elements.count() != self.count {
+            let (values, vertices) = (elements.count(), self.count);
+            return Err(invalid(format!("it has {values} values for {vertices} vertices")));
+        }
+        match &self.used {
+            Some(used) => convert(&elements.select(used, self.accessors.budget)?),
+            None => convert(elements),
+        }
+    }
+
+    /// The attributes `PREFIX_0`, `PREFIX_1` and so on, up to the first that is absent.
+    fn sets<T>(&self, prefix: &str, convert: Convert<T>) -> Result<Vec<T>> {
+        (0..)
+            .map_while(|set| self.attribute(&format!("{prefix}_{set}"), convert).transpose())
+            .collect()
+    }
+
+    fn influences(&self) -> Result<Option<Vec<Influences>>> {
+        // An `f32` holds every joint's number exactly.
+        let joints: Vec<Vec<[f32; 4]>> = self.sets("JOINTS", |all| all.vectors())?;
+        let weights: Vec<Vec<[f32; 4]>> = self.sets("WEIGHTS", |all| all.mended_vectors())?;
+        let (Some(first), Some(_)) = (joints.first(), weights.first()) else { return Ok(None) };
+        let of_vertex = |vertex: usize| {
+            let pairs = joints.iter().zip(&weights).flat_map(|(joints, weights)| {
+                joints[vertex].map(|joint| joint as u16).into_iter().zip(weights[vertex])
+            });
+            // With no weight at all, a vertex would collapse to the origin.
+            Influences::heaviest(pairs)
+                .unwrap_or(Influences { joints: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] })
+        };
+        Ok(Some((0..first.len()).map(of_vertex).collect()))
+    }
+
+    fn custom(&self) -> Result<Vec<CustomAttribute>> {
+        let mut custom = Vec::new();
+        for name in self.attributes.keys().filter(|name| name.starts_with('_')) {
+            let read = self.attribute(name, |all| Ok((all.width(), all.components()?)))?;
+            if let Some((width @ ..=4, values)) = read {
+                custom.push(CustomAttribute { name: name.clone(), width, values });
+            }
+        }
+        Ok(custom)
+    }
+
+    fn deltas(&self, target: &Attributes, base: &Geometry) -> Result<MorphDeltas> {
+        let deltas = |name: &str, wanted: bool| {
+            let accessor = target.get(name).filter(|_| wanted);
+            let read = |&accessor| self.accessor(accessor, |all| all.mended_vectors());
+            accessor.map(read).transpose().map_err(|error| error.context(name))
+        };
+        Ok(MorphDeltas {
+            positions: deltas("POSITION", true)?,
+            normals: deltas("NORMAL", base.normals.is_some())?,
+            tangents: deltas("TANGENT", base.tangents.is_some())?,
+        })
+    }
+}
+
+fn colors(elements: &Elements) -> Result<Vec<Vec4>> {
+    let mut colors: Vec<Vec4> = match elements.width() {
+        3 => elements.mended_vectors::<Vec3>()?.iter().map(|color| color.extend(1.0)).collect(),
+        _ => elements.mended_vectors()?,
+    };
+    colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
+    Ok(colors)
+}
+
+/// `None` if any has no direction, so that all are made again.
+fn tangents(elements: &Elements) -> Result<Option<Vec<Vec4>>> {
+    let mut tangents: Vec<Vec4> = elements.mended_vectors()?;
+    for tangent in &mut tangents {
+        let Some(direction) = unit(tangent.truncate()) else { return Ok(None) };
+        *tangent = direction.extend(if tangent.w < 0.0 { -1.0 } else { 1.0 });
+    }
+    Ok(Some(tangents))
+}
+
+/// Makes every normal of unit length. One with no direction takes that of a triangle it is in.
+fn mend_normals(geometry: &mut Geometry) {
+    let Geometry { topology, indices, positions, normals: Some(normals), .. } = geometry else {
+        return;
+    };
+    let mut complete = true;
+    for normal in normals.iter_mut() {
+        let direction = unit(*normal);
+        complete &= direction.is_some();
+        *normal = direction.unwrap_or(Vec3::ZERO);
+    }
+    if complete {
+        return;
+    }
+    if *topology == Topology::Triangles {
+        for triangle in indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
+            for &vertex in triangle {
+                if normals[vertex as usize] == Vec3::ZERO {
+                    normals[vertex as usize] = (b - a).cross(c - a).normalize_or_zero();
+                }
+            }
+        }
+    }
+    normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or(Vec3::Y));
+}
+
+/// Leaves the bits of a vector that is of unit length already.
+fn unit(vector: Vec3) -> Option<Vec3> {
+    if vector.is_normalized() { Some(vector) } else { vector.try_normalize() }
+}

@@ -1,0 +1,80 @@
+//! Meshes: primitives with their materials, and the names of morph targets.
+
+use glam::Vec2;
+
+use super::accessors::Accessors;
+use super::schema::{self, real};
+use super::{Source, each, geometry, get};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::import::scene::graph::{
+    Geometry, Id, Material, Mesh, MorphDeltas, MorphTarget, Primitive, Scene,
+};
+
+/// Adds the meshes to a scene that has its materials. A mesh that draws nothing has no id.
+pub(super) fn read(
+    source: Source,
+    accessors: &Accessors,
+    scene: &mut Scene,
+) -> Result<Vec<Option<Id<Mesh>>>> {
+    each("meshes", &source.document.meshes, |mesh| {
+        let mesh = convert(source, accessors, &scene.materials, mesh)?;
+        Ok((!mesh.primitives.is_empty()).then(|| Id::push(&mut scene.meshes, mesh)))
+    })
+}
+
+fn convert(
+    source: Source,
+    accessors: &Accessors,
+    materials: &[Material],
+    mesh: &schema::Mesh,
+) -> Result<Mesh> {
+    let name = mesh.name.text();
+    let targets = mesh.primitives.iter().map(|part| part.targets.len()).max().unwrap_or(0);
+    accessors.budget.spend(mesh.primitives.len(), targets * size_of::<MorphDeltas>())?;
+
+    let primitives = each("primitives", &mesh.primitives, |primitive| {
+        let Some(mut geometry) = geometry::read(primitive, accessors)? else { return Ok(None) };
+        geometry.morph_deltas.resize_with(targets, MorphDeltas::default);
+        if let Some(index) = primitive.material {
+            let material = get("materials", materials, index)?;
+            if add_missing_uvs(&mut geometry, material, accessors)? {
+                let cause = format!(
+                    "the mesh `{name}` lacks a UV set that its material `{}` reads",
+                    material.name,
+                );
+                source.warn(Diagnostic::new(cause).hint("unwrap it, and export it with its UVs"));
+            }
+        }
+        let material = primitive.material.map(|index| Id::new(index.0));
+        Ok(Some(Primitive { geometry: geometry.into(), material }))
+    })?;
+
+    // Not in the specification, but where every exporter puts the names.
+    let mut props = mesh.extras.props();
+    let names = props.remove("targetNames").unwrap_or_default();
+    let target = |index: usize| MorphTarget {
+        name: names[index].as_str().unwrap_or_default().to_owned(),
+        weight: real(mesh.weights.get(index).copied(), 0.0),
+    };
+    Ok(Mesh {
+        name,
+        primitives: primitives.into_iter().flatten().collect(),
+        morph_targets: (0..targets).map(target).collect(),
+        props,
+    })
+}
+
+/// Fills with zeros each UV set that a material reads and the geometry lacks. Returns whether any
+/// was lacking.
+fn add_missing_uvs(
+    geometry: &mut Geometry,
+    material: &Material,
+    accessors: &Accessors,
+) -> Result<bool> {
+    let needed = material.textures().map(|texture| texture.uv_set as usize + 1).max().unwrap_or(0);
+    let missing = needed.saturating_sub(geometry.uv_sets.len());
+    let vertices = geometry.positions.len();
+    accessors.budget.spend(vertices, missing * size_of::<Vec2>())?;
+    geometry.uv_sets.extend((0..missing).map(|_| vec![Vec2::ZERO; vertices]));
+    Ok(missing > 0)
+}
