@@ -3,12 +3,16 @@
 mod cooked;
 mod machine;
 mod project;
+mod validator;
+mod vertex_cache;
 
 use asset_build::{Diagnostic, Target};
 
 pub use cooked::Cooked;
 pub use machine::{cli, corpus, fixture, skip, target_dir, tool, workspace};
 pub use project::{Project, copy, files, write};
+pub use validator::{glb_errors, validate_glbs};
+pub use vertex_cache::{CacheUse, cache_misses, glb_chunks};
 
 /// A development build for `triple`.
 pub fn target(triple: &str) -> Target {
