@@ -7,8 +7,10 @@ use serde::Serialize;
 use super::Limits;
 use crate::diagnostic::Result;
 use crate::engine::Step;
-use crate::import::Imported;
+use crate::import::scene::graph::Id;
+use crate::import::scene::model::{Detail, Exporter};
 use crate::import::scene::{SceneSettings, formats};
+use crate::import::{Imported, Product};
 use crate::source_path::SourcePath;
 
 /// All that the plan decides about one scene.
@@ -27,6 +29,12 @@ pub(crate) struct SceneJob {
 }
 
 pub(crate) fn cook(step: &Arc<Step>, job: &SceneJob) -> Result<Imported> {
-    formats::read(&job.source, &step.read(&job.source)?, &job.settings, &**step)?;
-    Ok(Imported::default())
+    let scene = formats::read(&job.source, &step.read(&job.source)?, &job.settings, &**step)?;
+    let exporter = Exporter::new(&scene, job.outline);
+    let mut products = vec![exporter.model(&Detail::from(&job.settings))?];
+    for clip in Id::all(&scene.clips) {
+        let label = Some(format!("clip/{}", scene[clip].name));
+        products.push(Product { label, ..exporter.animation(clip)? });
+    }
+    Ok(Imported { images: exporter.images(&products), products })
 }
