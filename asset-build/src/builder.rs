@@ -113,7 +113,10 @@ impl Build {
         template: &str,
         generate: impl Fn(&Context, &str) -> Result<B> + Send + Sync + 'static,
     ) -> Self {
-        self.one_file(Outputs::Each { pattern: pattern.into(), template: template.into() }, generate)
+        self.one_file(
+            Outputs::Each { pattern: pattern.into(), template: template.into() },
+            generate,
+        )
     }
 
     /// Makes any number of files in `folder`, each as its name and its content.
@@ -122,7 +125,9 @@ impl Build {
         folder: &str,
         generate: impl Fn(&Context) -> Result<Vec<(String, Vec<u8>)>> + Send + Sync + 'static,
     ) -> Self {
-        self.extensions.generators.push((Outputs::Folder(folder.into()), Arc::new(move |context, _| generate(context))));
+        self.extensions
+            .generators
+            .push((Outputs::Folder(folder.into()), Arc::new(move |context, _| generate(context))));
         self
     }
 
@@ -140,7 +145,10 @@ impl Build {
 
     /// Adds functions and types to the engine of every script. A function reads files through
     /// [`Context::of`].
-    pub fn script_api(mut self, register: impl Fn(&mut rhai::Engine) + Send + Sync + 'static) -> Self {
+    pub fn script_api(
+        mut self,
+        register: impl Fn(&mut rhai::Engine) + Send + Sync + 'static,
+    ) -> Self {
         self.extensions.script_api.push(Box::new(register));
         self
     }
@@ -179,7 +187,8 @@ impl Build {
     #[doc(hidden)]
     pub fn cook(self) -> (Option<Vec<CookedAsset>>, Report) {
         self.standalone(None, |listing| {
-            let assets = listing.assets.iter().filter_map(|asset| Some((asset, asset.product.as_ref()?)));
+            let assets =
+                listing.assets.iter().filter_map(|asset| Some((asset, asset.product.as_ref()?)));
             let cooked = assets.map(|(asset, product)| {
                 Ok(CookedAsset {
                     path: asset.path.clone(),
@@ -199,12 +208,18 @@ impl Build {
         outputs: Outputs,
         generate: impl Fn(&Context, &str) -> Result<B> + Send + Sync + 'static,
     ) -> Self {
-        let generate = move |context: &Context, source: &str| Ok(vec![(String::new(), generate(context, source)?.into())]);
+        let generate = move |context: &Context, source: &str| {
+            Ok(vec![(String::new(), generate(context, source)?.into())])
+        };
         self.extensions.generators.push((outputs, Arc::new(generate)));
         self
     }
 
-    fn standalone<T: Send>(self, out: Option<&Path>, emit: impl Fn(&Listing) -> Result<T> + Sync) -> (Option<T>, Report) {
+    fn standalone<T: Send>(
+        self,
+        out: Option<&Path>,
+        emit: impl Fn(&Listing) -> Result<T> + Sync,
+    ) -> (Option<T>, Report) {
         let surroundings = Surroundings {
             cache: "target/asset-cache".into(),
             target: Target::default(),
@@ -226,19 +241,26 @@ impl Build {
         for (name, folder) in &self.mounts {
             let name = SourcePath::parse(name)?;
             if roots.iter().any(|root| root.name == name) {
-                return Err(Diagnostic::new(format!("`{}` needs a name of its own", folder.display()))
-                    .hint("mount each folder under a different name that is not empty"));
+                return Err(Diagnostic::new(format!(
+                    "`{}` needs a name of its own",
+                    folder.display()
+                ))
+                .hint("mount each folder under a different name that is not empty"));
             }
             roots.push(root(name, folder)?);
         }
 
-        let named = env::var_os(CACHE_VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let named =
+            env::var_os(CACHE_VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let cache = resolved(&self.cache.or(named).unwrap_or(surroundings.cache))?;
         let outputs = surroundings.outputs.iter().chain([&cache]).map(|folder| resolved(folder));
         let outputs: Vec<PathBuf> = outputs.collect::<Result<_>>()?;
         if let Some(root) = roots.iter().find(|root| outputs.contains(&root.folder)) {
-            return Err(Diagnostic::new(format!("`{}` holds sources, so the build must not write there", root.folder.display()))
-                .hint("choose another folder for the output and the cache"));
+            return Err(Diagnostic::new(format!(
+                "`{}` holds sources, so the build must not write there",
+                root.folder.display()
+            ))
+            .hint("choose another folder for the output and the cache"));
         }
         Ok(Project {
             roots,
@@ -257,7 +279,11 @@ impl Build {
 }
 
 /// Runs the whole pipeline. `emit` is called only if all went well.
-pub(crate) fn cook<T>(project: &Project, depth: Depth, emit: impl Fn(&Listing) -> Result<T>) -> (Option<T>, Tally) {
+pub(crate) fn cook<T>(
+    project: &Project,
+    depth: Depth,
+    emit: impl Fn(&Listing) -> Result<T>,
+) -> (Option<T>, Tally) {
     project.run(|world| {
         let listing = Listing::make(world, depth)?;
         (!world.has_errors()).then(|| emit(&listing)).transpose()
@@ -267,15 +293,19 @@ pub(crate) fn cook<T>(project: &Project, depth: Depth, emit: impl Fn(&Listing) -
 fn root(name: SourcePath, folder: &Path) -> Result<Root> {
     match fs::canonicalize(folder) {
         Ok(folder) if folder.is_dir() => Ok(Root { name, folder }),
-        _ => Err(Diagnostic::new(format!("there is no folder `{}`", path::absolute(folder)?.display()))
-            .hint("create it, or correct the path")),
+        _ => Err(Diagnostic::new(format!(
+            "there is no folder `{}`",
+            path::absolute(folder)?.display()
+        ))
+        .hint("create it, or correct the path")),
     }
 }
 
 /// The canonical path of a folder that may not exist yet.
 fn resolved(folder: &Path) -> Result<PathBuf> {
     let folder = path::absolute(folder)?;
-    let real = |part: &Path| Some(fs::canonicalize(part).ok()?.join(folder.strip_prefix(part).ok()?));
+    let real =
+        |part: &Path| Some(fs::canonicalize(part).ok()?.join(folder.strip_prefix(part).ok()?));
     Ok(folder.ancestors().find_map(real).unwrap_or_else(|| folder.clone()))
 }
 

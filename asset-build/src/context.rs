@@ -94,9 +94,11 @@ impl Context {
 
     /// An empty folder for an outside program's output. It is deleted when the generator ends.
     pub fn scratch(&self) -> Result<&Path> {
-        self.scratch.get_or_init(TempDir::new).as_ref().map(TempDir::path).map_err(|error| {
-            Diagnostic::new(format!("cannot make a temporary folder: {error}"))
-        })
+        self.scratch
+            .get_or_init(TempDir::new)
+            .as_ref()
+            .map(TempDir::path)
+            .map_err(|error| Diagnostic::new(format!("cannot make a temporary folder: {error}")))
     }
 
     /// Runs an outside program to its end, and returns what it printed. The program's own file is
@@ -113,7 +115,11 @@ impl Context {
         }
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);
-            return Err(Diagnostic::new(format!("`{name}` failed ({}): {}", output.status, said.trim())));
+            return Err(Diagnostic::new(format!(
+                "`{name}` failed ({}): {}",
+                output.status,
+                said.trim()
+            )));
         }
         Ok(output.stdout)
     }

@@ -38,7 +38,13 @@ impl Extensions {
 pub(crate) enum Outputs {
     File(String),
     Folder(String),
-    Each { pattern: String, template: String },
+    Each {
+        pattern: String,
+        template: String,
+    },
     /// Each file with the extension `from` is imported as a file of the format `to`.
-    Conversion { from: String, to: String },
+    Conversion {
+        from: String,
+        to: String,
+    },
 }

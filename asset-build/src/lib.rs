@@ -29,9 +29,9 @@ mod source_path;
 mod sources;
 mod target;
 
+pub use builder::Build;
 #[doc(hidden)]
 pub use builder::CookedAsset;
-pub use builder::Build;
 pub use context::Context;
 pub use diagnostic::{Diagnostic, Result};
 pub use report::Report;

@@ -36,9 +36,9 @@ impl Pattern {
     pub fn matches(&self, path: &SourcePath) -> bool {
         let path = path.as_str().to_lowercase();
         // The literal reading comes first, so `tree [old].png` matches the file of that name.
-        let below = path.strip_prefix(&self.folded).is_some_and(|rest| {
-            rest.is_empty() || rest.starts_with('/') || self.folded.is_empty()
-        });
+        let below = path
+            .strip_prefix(&self.folded)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || self.folded.is_empty());
         below || self.glob.as_ref().is_some_and(|glob| glob.is_match(&path))
     }
 

@@ -29,7 +29,11 @@ impl From<Tally> for Report {
             cached: tally.cached,
             errors: tally.errors.into_iter().collect(),
             warnings: tally.warnings.into_iter().collect(),
-            scripts: tally.scripts.into_iter().map(|(path, time)| (path.to_string(), time)).collect(),
+            scripts: tally
+                .scripts
+                .into_iter()
+                .map(|(path, time)| (path.to_string(), time))
+                .collect(),
         }
     }
 }

@@ -77,7 +77,8 @@ impl SourcePath {
 
     /// The name that this file speaks for, if it is a sidecar.
     pub fn sidecar_subject(&self) -> Option<Self> {
-        let (subject, suffix) = self.0.split_at_checked(self.0.len().checked_sub(SIDECAR_SUFFIX.len())?)?;
+        let (subject, suffix) =
+            self.0.split_at_checked(self.0.len().checked_sub(SIDECAR_SUFFIX.len())?)?;
         suffix.eq_ignore_ascii_case(SIDECAR_SUFFIX).then(|| Self(subject.into()))
     }
 

@@ -45,7 +45,10 @@ pub fn asset(input: TokenStream) -> TokenStream {
 fn module(input: TokenStream) -> Result<TokenStream, Error> {
     let tokens: Vec<TokenTree> = input.clone().into_iter().collect();
     if !matches!(&tokens[..], [.., TokenTree::Ident(keyword), _] if keyword.to_string() == "mod") {
-        return Err(Error::new(Span::call_site(), "name a module, as in `include_assets!(pub mod assets)`"));
+        return Err(Error::new(
+            Span::call_site(),
+            "name a module, as in `include_assets!(pub mod assets)`",
+        ));
     }
     // Which names and items the module has is up to the artists, so no lint has a say.
     let mut output = code(
@@ -61,7 +64,8 @@ fn module(input: TokenStream) -> Result<TokenStream, Error> {
 fn handle(input: TokenStream) -> Result<TokenStream, Error> {
     let (text, span) = string(input)?;
     let index = out_dir::index()?;
-    let asset = lookup(&index.assets, &text, None).map_err(|error| Error::new(span, explain(&index, &error)))?;
+    let asset = lookup(&index.assets, &text, None)
+        .map_err(|error| Error::new(span, explain(&index, &error)))?;
     Ok(code(&format!(
         "{{ {dependency}
             #[allow(improper_ctypes)]
@@ -79,7 +83,9 @@ fn string(input: TokenStream) -> Result<(String, Span), Error> {
     match &input.into_iter().collect::<Vec<_>>()[..] {
         // What another macro passes on arrives in an invisible group.
         [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => string(group.stream()),
-        [token] => StringLit::try_from(token).map(|text| (text.value().into(), token.span())).map_err(|_| usage(token.span())),
+        [token] => StringLit::try_from(token)
+            .map(|text| (text.value().into(), token.span()))
+            .map_err(|_| usage(token.span())),
         _ => Err(usage(Span::call_site())),
     }
 }
@@ -87,13 +93,15 @@ fn string(input: TokenStream) -> Result<(String, Span), Error> {
 /// Says why a file that exists is no asset, where that is the cause.
 fn explain(index: &Index, error: &FindError) -> String {
     match error {
-        FindError::Missing { path, .. } | FindError::Undeclared { path, .. } => match index.withheld.get(&*path.source()) {
-            Some(reason) if path.settings().next().is_none() => reason.clone(),
-            Some(reason) if matches!(error, FindError::Missing { .. }) => {
-                format!("{reason}; with these settings, that line is: {}", path.declaration())
+        FindError::Missing { path, .. } | FindError::Undeclared { path, .. } => {
+            match index.withheld.get(&*path.source()) {
+                Some(reason) if path.settings().next().is_none() => reason.clone(),
+                Some(reason) if matches!(error, FindError::Missing { .. }) => {
+                    format!("{reason}; with these settings, that line is: {}", path.declaration())
+                }
+                _ => error.to_string(),
             }
-            _ => error.to_string(),
-        },
+        }
         _ => error.to_string(),
     }
 }

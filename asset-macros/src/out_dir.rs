@@ -24,7 +24,8 @@ pub(crate) fn index() -> Result<Arc<Index>, Error> {
     match &*last {
         Some((known, index)) if *known == digest => Ok(index.clone()),
         _ => {
-            let index = serde_json::from_str(&read(INDEX_FILE)?).map_err(|error| unreadable(&INDEX_FILE, &error))?;
+            let index = serde_json::from_str(&read(INDEX_FILE)?)
+                .map_err(|error| unreadable(&INDEX_FILE, &error))?;
             Ok(last.insert((digest, Arc::new(index))).1.clone())
         }
     }
@@ -35,9 +36,15 @@ fn digest() -> Result<String, Error> {
 }
 
 fn not_built() -> Error {
-    Error::new(Span::call_site(), "this package has no cooked assets; call `asset_build::run()` from its build.rs")
+    Error::new(
+        Span::call_site(),
+        "this package has no cooked assets; call `asset_build::run()` from its build.rs",
+    )
 }
 
 fn unreadable(file: &dyn std::fmt::Display, error: &dyn std::error::Error) -> Error {
-    Error::new(Span::call_site(), format!("cannot read `{file}`: {error}; run `cargo clean` and build again"))
+    Error::new(
+        Span::call_site(),
+        format!("cannot read `{file}`: {error}; run `cargo clean` and build again"),
+    )
 }

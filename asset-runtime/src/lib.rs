@@ -14,11 +14,11 @@ mod product;
 mod serialize;
 mod views;
 
-#[doc(hidden)]
-pub mod layout;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 pub mod index;
+#[doc(hidden)]
+pub mod layout;
 
 pub use catalog::FindError;
 pub use folder::Folder;

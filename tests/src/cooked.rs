@@ -16,7 +16,8 @@ impl Cooked {
     pub(crate) fn new(assets: Vec<CookedAsset>, report: Report) -> Self {
         let assets = &*assets.leak();
         let mut made = vec![None; assets.len()];
-        let links: Vec<Link> = (0..assets.len()).map(|index| link(assets, &mut made, index)).collect();
+        let links: Vec<Link> =
+            (0..assets.len()).map(|index| link(assets, &mut made, index)).collect();
         let catalog = Symbol::new(Entry::new("", "", &[], &[], links.leak(), Entry::FOLDER));
         Self { assets, catalog: Catalog::new(Box::leak(Box::new(catalog))), report }
     }
@@ -77,7 +78,14 @@ fn link(assets: &'static [CookedAsset], made: &mut [Option<Link>], index: usize)
     let asset = &assets[index];
     let links: Vec<Link> = asset.links.iter().map(|&index| link(assets, made, index)).collect();
     let (header, bytes) = (aligned(&asset.header), aligned(&asset.bytes));
-    let entry = Entry::new(asset.path.as_str(), &asset.settings, header, bytes, links.leak(), asset.kind as usize);
+    let entry = Entry::new(
+        asset.path.as_str(),
+        &asset.settings,
+        header,
+        bytes,
+        links.leak(),
+        asset.kind as usize,
+    );
     *made[index].insert(Link::new(Box::leak(Box::new(entry))))
 }
 

@@ -32,7 +32,8 @@ pub fn skip(why: &str) {
 /// A folder of real assets, from `ASSET_CORPUS` or else `../shared/corpus`.
 #[track_caller]
 pub fn corpus(name: &str) -> Option<PathBuf> {
-    let corpus = env::var_os("ASSET_CORPUS").map_or_else(|| workspace().join("../shared/corpus"), PathBuf::from);
+    let corpus = env::var_os("ASSET_CORPUS")
+        .map_or_else(|| workspace().join("../shared/corpus"), PathBuf::from);
     let folder = corpus.join(name).canonicalize().ok();
     if folder.is_none() {
         skip("the corpus is absent; set ASSET_CORPUS");
@@ -54,7 +55,14 @@ pub fn tool(name: &str) -> Option<PathBuf> {
 pub fn cli() -> PathBuf {
     env::var_os("ASSET_CLI").map(PathBuf::from).unwrap_or_else(|| {
         let arguments = ["build", "--release", "-p", "asset-build", "--features", "cli"];
-        assert!(Command::new(env!("CARGO")).args(arguments).current_dir(workspace()).status().unwrap().success());
+        assert!(
+            Command::new(env!("CARGO"))
+                .args(arguments)
+                .current_dir(workspace())
+                .status()
+                .unwrap()
+                .success()
+        );
         target_dir().join("release/cargo-assets").with_extension(env::consts::EXE_EXTENSION)
     })
 }

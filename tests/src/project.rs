@@ -1,7 +1,7 @@
 //! A folder of sources that is cooked in this process.
 
-use std::path::{Path, PathBuf};
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use asset_build::{Build, Report};
 use tempfile::TempDir;

@@ -13,7 +13,9 @@ use crate::sources::stamp::{Stamp, Stamps};
 pub(crate) fn program(stamps: &Stamps) -> Digest {
     let hash = |program: &Path| stamps.digest(program, Stamp::of(program)?);
     // A program that cannot be identified shares nothing with any other run.
-    env::current_exe().and_then(|program| hash(&program)).unwrap_or_else(|_| Digest::of(&fastrand::u128(..)))
+    env::current_exe()
+        .and_then(|program| hash(&program))
+        .unwrap_or_else(|_| Digest::of(&fastrand::u128(..)))
 }
 
 /// The built-in steps: this crate's sources and features, and the libraries below it.

@@ -1,8 +1,8 @@
 //! Values in files, behind a checksum. A damaged file reads as an absent one.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
-use std::fs;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

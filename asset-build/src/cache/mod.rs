@@ -108,8 +108,9 @@ impl Cache {
         let error = self.write_error.get()?;
         let folder = self.folder.display();
         Some(
-            Diagnostic::new(format!("cannot write to the cache `{folder}`: {error}"))
-                .hint("the next build will redo this work; set ASSET_BUILD_CACHE to move the cache"),
+            Diagnostic::new(format!("cannot write to the cache `{folder}`: {error}")).hint(
+                "the next build will redo this work; set ASSET_BUILD_CACHE to move the cache",
+            ),
         )
     }
 }

@@ -49,16 +49,24 @@ impl Environment {
             false => Mode::Sealed,
         };
         let release = runtime("DEP_ASSET_RUNTIME_RELEASE")? || variable("PROFILE")? == "release";
-        let mut features: Vec<String> = variable("CARGO_CFG_FEATURE")?.split_terminator(',').map(String::from).collect();
+        let mut features: Vec<String> =
+            variable("CARGO_CFG_FEATURE")?.split_terminator(',').map(String::from).collect();
         features.sort();
-        let target = Target { triple: variable("TARGET")?, release: release && mode != Mode::Live, features, ..Target::default() };
+        let target = Target {
+            triple: variable("TARGET")?,
+            release: release && mode != Mode::Live,
+            features,
+            ..Target::default()
+        };
         Ok(Self { mode, out_dir, manifest: variable("CARGO_MANIFEST_PATH")?.into(), target })
     }
 
     pub fn surroundings(&self) -> Surroundings {
         let target_dir = self.target_dir();
         // Cargo does not say which workspace it is building, so each likely one counts.
-        let nearest_lock = |start: &Path| start.ancestors().map(|folder| folder.join("Cargo.lock")).find(|file| file.is_file());
+        let nearest_lock = |start: &Path| {
+            start.ancestors().map(|folder| folder.join("Cargo.lock")).find(|file| file.is_file())
+        };
         let lock_files = [nearest_lock(&self.manifest), nearest_lock(target_dir)];
         let mut lock_files: Vec<PathBuf> = lock_files.into_iter().flatten().collect();
         lock_files.dedup();
@@ -72,9 +80,17 @@ impl Environment {
 
     /// `OUT_DIR` is `TARGET_DIR/[TRIPLE/]PROFILE/build/…`. Other build systems get their own cache.
     fn target_dir(&self) -> &Path {
-        let build = self.out_dir.ancestors().skip(1).take(3).filter(|folder| folder.ends_with("build")).last();
+        let build = self
+            .out_dir
+            .ancestors()
+            .skip(1)
+            .take(3)
+            .filter(|folder| folder.ends_with("build"))
+            .last();
         match build.and_then(|build| build.ancestors().nth(2)) {
-            Some(folder) if folder.ends_with(&self.target.triple) => folder.parent().unwrap_or(folder),
+            Some(folder) if folder.ends_with(&self.target.triple) => {
+                folder.parent().unwrap_or(folder)
+            }
             Some(folder) => folder,
             None => &self.out_dir,
         }
@@ -83,14 +99,22 @@ impl Environment {
     /// Tells this package from any other in one binary, even one of the same name and version.
     /// Cargo's name for the folder of `OUT_DIR` does that, and holds no path of this machine.
     pub fn package(&self) -> Digest {
-        Digest::of(&(env::var_os("CARGO_PKG_NAME"), self.out_dir.parent().and_then(Path::file_name)))
+        Digest::of(&(
+            env::var_os("CARGO_PKG_NAME"),
+            self.out_dir.parent().and_then(Path::file_name),
+        ))
     }
 
     /// Whether the assets have to lie inside the Rust library, at the price of slower rebuilds: a
     /// `staticlib` is linked by a tool that has never heard of ours. iOS games are built so.
     pub fn must_bundle(&self) -> bool {
-        let manifest = fs::read_to_string(&self.manifest).ok().and_then(|text| text.parse::<toml::Table>().ok());
-        let types = manifest.as_ref().and_then(|manifest| manifest.get("lib")?.get("crate-type")?.as_array());
-        self.target.system() == System::Ios || types.is_some_and(|types| types.contains(&"staticlib".into()))
+        let manifest = fs::read_to_string(&self.manifest)
+            .ok()
+            .and_then(|text| text.parse::<toml::Table>().ok());
+        let types = manifest
+            .as_ref()
+            .and_then(|manifest| manifest.get("lib")?.get("crate-type")?.as_array());
+        self.target.system() == System::Ios
+            || types.is_some_and(|types| types.contains(&"staticlib".into()))
     }
 }

@@ -45,7 +45,8 @@ fn cook(build: Build) -> Result<Tally> {
         bytes,
         through_rustc: std::env::var_os(EMBED_VARIABLE).is_some_and(|way| way == "include"),
     };
-    let (embedded, mut tally) = pool.run(|| builder::cook(&project, depth, |listing| embedding.write(listing)));
+    let (embedded, mut tally) =
+        pool.run(|| builder::cook(&project, depth, |listing| embedding.write(listing)));
 
     watch(&environment, &project, &tally)?;
     if let Some(embedded) = embedded {
@@ -93,7 +94,8 @@ fn link(environment: &Environment, folder: &Path, embedded: &Embedded) -> Result
 fn directive(key: &str, value: impl Display) -> Result<()> {
     let value = value.to_string();
     if value.contains(['\n', '\r']) {
-        return Err(Diagnostic::new(format!("Cargo cannot be told of {value:?}")).hint("remove the line break from the name"));
+        return Err(Diagnostic::new(format!("Cargo cannot be told of {value:?}"))
+            .hint("remove the line break from the name"));
     }
     println!("cargo::{key}={value}");
     Ok(())
@@ -107,7 +109,10 @@ fn tell(level: &str, diagnostic: &Diagnostic) {
 }
 
 fn unoptimised(time: Duration) -> Diagnostic {
-    Diagnostic::new(format!("cooking took {time:.0?}, because Cargo does not optimise build scripts")).hint(
+    Diagnostic::new(format!(
+        "cooking took {time:.0?}, because Cargo does not optimise build scripts"
+    ))
+    .hint(
         "add these lines to the workspace's Cargo.toml:
     [profile.dev.build-override]
     opt-level = 3

@@ -29,7 +29,8 @@ pub(crate) struct Import<'a> {
 
 /// Runs each distinct step once. The largest start first, so that no core waits alone at the end.
 pub(super) fn run_all(world: &Arc<World>, jobs: &[Arc<Job>], depth: Depth) -> Vec<Arc<Run>> {
-    let imports: Vec<Result<Import>> = jobs.par_iter().map(|job| Import::of(world, job, depth)).collect();
+    let imports: Vec<Result<Import>> =
+        jobs.par_iter().map(|job| Import::of(world, job, depth)).collect();
     let mut distinct: Vec<(u64, &Import)> = (imports.iter().zip(jobs))
         .filter_map(|(import, job)| Some((size(world, &job.source.input), import.as_ref().ok()?)))
         .collect();
@@ -38,7 +39,9 @@ pub(super) fn run_all(world: &Arc<World>, jobs: &[Arc<Job>], depth: Depth) -> Ve
 
     let runs = map_in_order(&distinct, |(_, import)| (import.key, import.run(world)));
     let runs: HashMap<Digest, Arc<Run>> = runs.into_iter().collect();
-    let run_of = |import: Result<Import>| import.map_or_else(Run::failed, |import| runs[&import.key].clone());
+    let run_of = |import: Result<Import>| {
+        import.map_or_else(Run::failed, |import| runs[&import.key].clone())
+    };
     imports.into_iter().map(run_of).collect()
 }
 
@@ -48,10 +51,11 @@ impl<'a> Import<'a> {
         let (input, subject) = (&job.source.input, &job.source.name);
         let step = |key, work| Ok(Self { key, subject, work });
         // The key holds the content and not the path, so equal files are imported once.
-        let pure = |recipe: Digest, import: Box<dyn Fn(Content) -> Result<Product> + Send + Sync + 'a>| {
-            let work = move |_: &Arc<Step>| Ok(import(read(world, input)?)?.into());
-            step(Digest::of(&(recipe, digest(world, input)?)), Box::new(work))
-        };
+        let pure =
+            |recipe: Digest, import: Box<dyn Fn(Content) -> Result<Product> + Send + Sync + 'a>| {
+                let work = move |_: &Arc<Step>| Ok(import(read(world, input)?)?.into());
+                step(Digest::of(&(recipe, digest(world, input)?)), Box::new(work))
+            };
         let recipe = &job.settings.recipe;
         match recipe {
             #[cfg(feature = "texture")]
@@ -62,7 +66,9 @@ impl<'a> Import<'a> {
             }
             #[cfg(feature = "texture")]
             Recipe::Atlas(settings) => {
-                let Input::Atlas(members) = input else { unreachable!("a job's kind fits its input") };
+                let Input::Atlas(members) = input else {
+                    unreachable!("a job's kind fits its input")
+                };
                 let system = world.target.system();
                 let work = move |step: &Arc<Step>| {
                     let members = members.iter().map(|path| Ok((path.clone(), step.read(path)?)));
@@ -72,7 +78,9 @@ impl<'a> Import<'a> {
             }
             #[cfg(feature = "scene")]
             Recipe::Scene(settings) => {
-                let Input::File { path, sidecar, scripts, pick, .. } = input else { unreachable!("a scene is a file") };
+                let Input::File { path, sidecar, scripts, pick, .. } = input else {
+                    unreachable!("a scene is a file")
+                };
                 let scene = crate::script::scene::SceneJob {
                     source: path.clone(),
                     sidecar: sidecar.clone(),
@@ -90,7 +98,8 @@ impl<'a> Import<'a> {
                 let (path, compilation) = (file(job), settings.compilation(world.target.system()));
                 let key = Digest::of(&("shader", path, &compilation));
                 let work = move |step: &Arc<Step>| {
-                    let product = import::shader::import(path, &step.read(path)?, &compilation, &**step)?;
+                    let product =
+                        import::shader::import(path, &step.read(path)?, &compilation, &**step)?;
                     Ok(product.map(Imported::from).unwrap_or_default())
                 };
                 step(key, Box::new(work))
@@ -98,16 +107,28 @@ impl<'a> Import<'a> {
             #[cfg(feature = "data")]
             Recipe::Data => {
                 let (path, schema) = (file(job), world.extensions.schema_of(subject));
-                let key = Digest::of(&(recipe, path, schema.map(|(index, _)| (index, world.program()))));
-                pure(key, Box::new(move |bytes| import::data::import(path, &bytes, schema.map(|(_, schema)| schema))))
+                let key =
+                    Digest::of(&(recipe, path, schema.map(|(index, _)| (index, world.program()))));
+                pure(
+                    key,
+                    Box::new(move |bytes| {
+                        import::data::import(path, &bytes, schema.map(|(_, schema)| schema))
+                    }),
+                )
             }
             #[cfg(feature = "sound")]
-            Recipe::Sound => pure(Digest::of(recipe), Box::new(|bytes| import::sound::import(&bytes))),
+            Recipe::Sound => {
+                pure(Digest::of(recipe), Box::new(|bytes| import::sound::import(&bytes)))
+            }
             #[cfg(feature = "font")]
-            Recipe::Font => pure(Digest::of(recipe), Box::new(|bytes| import::font::import(&bytes))),
+            Recipe::Font => {
+                pure(Digest::of(recipe), Box::new(|bytes| import::font::import(&bytes)))
+            }
             Recipe::Text => pure(
                 Digest::of(recipe),
-                Box::new(|bytes| Ok(Product::new(Kind::Text, import::text(&bytes)?.into_owned().into()))),
+                Box::new(|bytes| {
+                    Ok(Product::new(Kind::Text, import::text(&bytes)?.into_owned().into()))
+                }),
             ),
             Recipe::Bytes => pure(
                 Digest::of(recipe),
@@ -139,7 +160,9 @@ fn size(world: &World, input: &Input) -> u64 {
 
 fn digest(world: &World, input: &Input) -> Result<Digest> {
     match input {
-        Input::File { path, .. } => world.files.digest(path).unwrap_or_else(|| Err(world.files.absent(path))),
+        Input::File { path, .. } => {
+            world.files.digest(path).unwrap_or_else(|| Err(world.files.absent(path)))
+        }
         Input::Embedded(blob) => Ok(blob.digest),
         Input::Atlas(_) => unreachable!("an atlas reads its members through its step"),
     }
@@ -147,7 +170,9 @@ fn digest(world: &World, input: &Input) -> Result<Digest> {
 
 fn read(world: &World, input: &Input) -> Result<Content> {
     match input {
-        Input::File { path, .. } => world.files.read(path).unwrap_or_else(|| Err(world.files.absent(path))),
+        Input::File { path, .. } => {
+            world.files.read(path).unwrap_or_else(|| Err(world.files.absent(path)))
+        }
         Input::Embedded(blob) => world.cache.get(*blob),
         Input::Atlas(_) => unreachable!("an atlas reads its members through its step"),
     }

@@ -20,7 +20,9 @@ pub(crate) fn path_of(job: &Job, label: Option<&str>) -> AssetPath {
     match (label, &job.source.input) {
         (None, _) => job.path.clone(),
         // A sprite takes its member's place. Pages are labelled `pageN`, and no image is so named.
-        (Some(member), Input::Atlas(_)) if job.is_plain() && member.contains('.') => AssetPath::plain(member),
+        (Some(member), Input::Atlas(_)) if job.is_plain() && member.contains('.') => {
+            AssetPath::plain(member)
+        }
         (Some(_), _) => job.path.with_label(label),
     }
 }
@@ -31,7 +33,14 @@ pub(crate) struct Textures(HashMap<(Option<SourcePath>, Image, Slot), Result<Arc
 
 impl Textures {
     /// The job of an image that the `output` of `scene` uses.
-    pub fn job(&mut self, plan: &Plan, scene: &Job, output: &Output, image: &Image, slot: &Slot) -> Result<Arc<Job>> {
+    pub fn job(
+        &mut self,
+        plan: &Plan,
+        scene: &Job,
+        output: &Output,
+        image: &Image,
+        slot: &Slot,
+    ) -> Result<Arc<Job>> {
         let owner = match (image, &scene.source.input) {
             (Image::Embedded(_), Input::File { known_as, .. }) => Some(known_as),
             _ => None,
@@ -40,7 +49,8 @@ impl Textures {
             (Image::File(path), _) => plan.material_texture(plan.source(path)?, slot),
             (Image::Embedded(label), owner) => {
                 let blob = output.images.iter().find(|(other, _)| other == label);
-                let ((_, blob), owner) = blob.zip(owner).expect("a scene gives the images that it uses");
+                let ((_, blob), owner) =
+                    blob.zip(owner).expect("a scene gives the images that it uses");
                 let source = Source { input: Input::Embedded(*blob), ..plan.source(owner)? };
                 let job = plan.material_texture(source, slot)?;
                 Ok(Job { path: job.path.with_label(Some(label)), ..job })
@@ -68,20 +78,26 @@ impl Listing {
             };
             let (path, found) = (path_of(job, label), product.kind);
             match expected {
-                Some(expected) if expected != found => Err(FindError::WrongKind { path, expected, found }.into()),
+                Some(expected) if expected != found => {
+                    Err(FindError::WrongKind { path, expected, found }.into())
+                }
                 _ => Ok((path, found)),
             }
         };
         match reference {
             Reference::Sibling(label) => sibling(label.as_deref(), None),
-            Reference::Named { path, kind } if path.source().is_empty() => sibling(path.label().as_deref(), *kind),
+            Reference::Named { path, kind } if path.source().is_empty() => {
+                sibling(path.label().as_deref(), *kind)
+            }
             Reference::Named { path, kind } => {
-                let asset = lookup(&self.assets, path.as_str(), *kind).map_err(|error| self.explain(&error))?;
+                let asset = lookup(&self.assets, path.as_str(), *kind)
+                    .map_err(|error| self.explain(&error))?;
                 Ok((asset.path.clone(), asset.kind))
             }
-            Reference::Texture { image, slot } => {
-                Ok((textures.job(&self.plan, job, output, image, slot)?.path.clone(), Kind::Texture))
-            }
+            Reference::Texture { image, slot } => Ok((
+                textures.job(&self.plan, job, output, image, slot)?.path.clone(),
+                Kind::Texture,
+            )),
         }
     }
 

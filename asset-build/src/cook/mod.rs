@@ -82,11 +82,12 @@ impl Listing {
         let world = plan.world.clone();
         let mut seen = HashSet::new();
         let jobs = plan.jobs.iter().filter(|job| seen.insert(job.path.clone())).cloned();
-        let (first, mut rest): (Vec<_>, Vec<_>) =
-            jobs.partition(|job| matches!(job.settings.importer, Importer::Scene | Importer::Shader));
+        let (first, mut rest): (Vec<_>, Vec<_>) = jobs
+            .partition(|job| matches!(job.settings.importer, Importer::Scene | Importer::Shader));
         let mut listing = Self { withheld: plan.withheld.clone(), assets: Vec::new(), plan };
 
-        let mut done: Vec<Done> = first.iter().cloned().zip(import::run_all(&world, &first, depth)).collect();
+        let mut done: Vec<Done> =
+            first.iter().cloned().zip(import::run_all(&world, &first, depth)).collect();
         listing.withhold_ingredients(&done);
         done.retain(|(job, _)| listing.ships(job));
         rest.retain(|job| listing.ships(job));
@@ -96,7 +97,9 @@ impl Listing {
         let needed = listing.material_textures(&mut textures, &done);
         rest.extend(needed.into_iter().filter(|job| seen.insert(job.path.clone())));
         match depth {
-            Depth::Full => done.extend(rest.iter().cloned().zip(import::run_all(&world, &rest, depth))),
+            Depth::Full => {
+                done.extend(rest.iter().cloned().zip(import::run_all(&world, &rest, depth)))
+            }
             Depth::Outline => listing.assets.extend(rest.iter().flat_map(foresee)),
         }
 
@@ -120,8 +123,15 @@ impl Listing {
                 _ => None,
             });
             let own = import::file(job);
-            for path in run.ingredients.iter().chain(images).filter(|path| *path != own && !self.plan.keeps(path)) {
-                self.withheld.entry(path.clone()).or_insert_with(|| Withheld::ConsumedBy(own.clone()));
+            for path in run
+                .ingredients
+                .iter()
+                .chain(images)
+                .filter(|path| *path != own && !self.plan.keeps(path))
+            {
+                self.withheld
+                    .entry(path.clone())
+                    .or_insert_with(|| Withheld::ConsumedBy(own.clone()));
             }
         }
     }
@@ -148,7 +158,9 @@ impl Listing {
         run.warnings.iter().for_each(|warning| world.warn(blame(job, warning.clone())));
         match &run.output {
             Err(error) => world.error(blame(job, error.clone())),
-            Ok(output) if output.products.is_empty() && job.settings.importer == Importer::Shader => {
+            Ok(output)
+                if output.products.is_empty() && job.settings.importer == Importer::Shader =>
+            {
                 self.withheld.insert(job.source.name.clone(), Withheld::Include);
             }
             Ok(output) => self.assets.extend(output.products.iter().map(|product| Asset {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use asset_runtime::internal::Listed;
 use asset_runtime::index::{INDEX_FILE, Index, IndexedAsset, MODULE_FILE};
+use asset_runtime::internal::Listed;
 
 use super::libraries::{self, Library};
 use super::names::Names;
@@ -43,7 +43,8 @@ impl Embedding<'_> {
         let live = matches!(self.bytes, Bytes::Live(_));
         module::Source { listing, records: &records, live }.write(&names.root, &mut source)?;
 
-        let (libraries, mut files) = match Format::of(&world.target).filter(|_| !self.through_rustc) {
+        let (libraries, mut files) = match Format::of(&world.target).filter(|_| !self.through_rustc)
+        {
             Some(format) => (libraries::write(world, &records, format, self.folder)?, Vec::new()),
             None => (Vec::new(), statics::write(world, &records, self.folder, &mut source)?),
         };

@@ -48,13 +48,17 @@ pub(crate) fn write(listing: &Listing, out: &Path) -> Result<()> {
     let file_names = file_names(&listing.assets);
     let ours = written_before(out)?;
 
-    let differs = |&(blob, name): &(&Blob, &String)| world.digest_of_file(&out.join(name)) != Some(blob.digest);
+    let differs = |&(blob, name): &(&Blob, &String)| {
+        world.digest_of_file(&out.join(name)) != Some(blob.digest)
+    };
     let stale: Vec<(&Blob, &String)> = file_names.par_iter().filter(differs).collect();
-    let foreign = stale.iter().filter(|(_, name)| !ours.contains(*name) && out.join(name).is_file());
+    let foreign =
+        stale.iter().filter(|(_, name)| !ours.contains(*name) && out.join(name).is_file());
     let new: HashSet<&String> = file_names.values().collect();
     let obsolete: Vec<&String> = ours.iter().filter(|name| !new.contains(name)).collect();
     // Where case does not count, a file of ours may be in the way under another spelling.
-    let respelled = |name: &str| obsolete.iter().any(|old| old.to_lowercase() == name.to_lowercase());
+    let respelled =
+        |name: &str| obsolete.iter().any(|old| old.to_lowercase() == name.to_lowercase());
     if let Some(name) = foreign.map(|(_, name)| name).filter(|name| !respelled(name)).min() {
         return Err(in_the_way(&out.join(name)));
     }
@@ -66,14 +70,18 @@ pub(crate) fn write(listing: &Listing, out: &Path) -> Result<()> {
     obsolete.iter().try_for_each(|name| remove(out, name))?;
     let copy = |(&blob, name): (&Blob, &String)| {
         let path = out.join(name);
-        disk::replace(&path, &world.cache.get(blob)?).map_err(|error| disk::cannot_write(&path, &error))
+        disk::replace(&path, &world.cache.get(blob)?)
+            .map_err(|error| disk::cannot_write(&path, &error))
     };
-    let respelled = file_names.iter().filter(|(_, name)| !obsolete.is_empty() && !ours.contains(*name));
+    let respelled =
+        file_names.iter().filter(|(_, name)| !obsolete.is_empty() && !ours.contains(*name));
     let copies: BTreeSet<(&Blob, &String)> = stale.iter().copied().chain(respelled).collect();
     copies.into_par_iter().try_for_each(copy)?;
 
-    let assets = listing.assets.iter().map(|asset| exported(listing, asset, &file_names[&blob_of(asset)]));
-    let manifest = serde_json::to_vec_pretty(&Manifest { version: VERSION, assets: assets.collect() })?;
+    let assets =
+        listing.assets.iter().map(|asset| exported(listing, asset, &file_names[&blob_of(asset)]));
+    let manifest =
+        serde_json::to_vec_pretty(&Manifest { version: VERSION, assets: assets.collect() })?;
     disk::update(&out.join(MANIFEST), &manifest)?;
     remove(out, JOURNAL)
 }
@@ -83,36 +91,48 @@ fn blob_of(asset: &Asset) -> Blob {
 }
 
 fn exported<'a>(listing: &'a Listing, asset: &'a Asset, file: &'a str) -> Exported<'a> {
-    let typed = |text: &str| serde_json::from_str(text).ok().filter(|value: &Value| value.is_number() || value.is_boolean());
+    let typed = |text: &str| {
+        serde_json::from_str(text)
+            .ok()
+            .filter(|value: &Value| value.is_number() || value.is_boolean())
+    };
     let settings = asset.job.settings.changed.iter();
     Exported {
         path: asset.path.as_str(),
         kind: asset.kind,
         file,
         bytes: blob_of(asset).size,
-        settings: settings.map(|(key, value)| (&**key, typed(value).unwrap_or_else(|| (**value).into()))).collect(),
+        settings: settings
+            .map(|(key, value)| (&**key, typed(value).unwrap_or_else(|| (**value).into())))
+            .collect(),
         depends_on: asset.links.iter().map(|&link| listing.assets[link].path.as_str()).collect(),
     }
 }
 
 /// One file for each distinct product, named after the plainest asset that has it.
 fn file_names(assets: &[Asset]) -> HashMap<Blob, String> {
-    let mut named: Vec<(&Asset, String)> = assets.iter().map(|asset| (asset, file_name(asset, false))).collect();
+    let mut named: Vec<(&Asset, String)> =
+        assets.iter().map(|asset| (asset, file_name(asset, false))).collect();
     named.sort_by_key(|(asset, name)| (name != asset.path.as_str(), !asset.job.is_plain()));
 
     // Names must differ on a file system that ignores case, and from the names of folders.
-    let folders = named.iter().flat_map(|(_, name)| name.match_indices('/').map(|(end, _)| name[..end].to_lowercase()));
+    let folders = named
+        .iter()
+        .flat_map(|(_, name)| name.match_indices('/').map(|(end, _)| name[..end].to_lowercase()));
     let mut taken: HashSet<String> = folders.chain([MANIFEST.into(), JOURNAL.into()]).collect();
     let mut names = HashMap::new();
     for (asset, name) in named {
-        names.entry(blob_of(asset)).or_insert_with(|| if taken.insert(name.to_lowercase()) { name } else { file_name(asset, true) });
+        names.entry(blob_of(asset)).or_insert_with(|| {
+            if taken.insert(name.to_lowercase()) { name } else { file_name(asset, true) }
+        });
     }
     names
 }
 
 /// `source.label.hash.extension`, with only the parts that are needed.
 fn file_name(asset: &Asset, unique: bool) -> String {
-    let portable = |text: &str| text.replace(|c: char| c.is_control() || r#"<>:"\|?*"#.contains(c), "_");
+    let portable =
+        |text: &str| text.replace(|c: char| c.is_control() || r#"<>:"\|?*"#.contains(c), "_");
     let source = SourcePath::composed(&asset.path.source());
     let mut name = portable(source.as_str());
     let plain = name.len();
@@ -124,7 +144,8 @@ fn file_name(asset: &Asset, unique: bool) -> String {
         name += &format!(".{:.10}", Digest::of(&asset.path));
     }
     let own = source.extension();
-    let extension = asset.product.as_ref().and_then(|product| product.extension.as_deref()).unwrap_or(&own);
+    let extension =
+        asset.product.as_ref().and_then(|product| product.extension.as_deref()).unwrap_or(&own);
     if !extension.is_empty() && (name.len() > plain || extension != own) {
         name += &format!(".{}", portable(extension));
     }
@@ -135,13 +156,17 @@ fn file_name(asset: &Asset, unique: bool) -> String {
 fn written_before(out: &Path) -> Result<BTreeSet<String>> {
     let mut files = BTreeSet::new();
     if let Ok(bytes) = fs::read(out.join(MANIFEST)) {
-        let manifest: Manifest<Written> = serde_json::from_slice(&bytes).map_err(|_| in_the_way(&out.join(MANIFEST)))?;
+        let manifest: Manifest<Written> =
+            serde_json::from_slice(&bytes).map_err(|_| in_the_way(&out.join(MANIFEST)))?;
         files.extend(manifest.assets.into_iter().map(|asset| asset.file));
     }
     if let Ok(bytes) = fs::read(out.join(JOURNAL)) {
         files.extend(serde_json::from_slice::<Vec<String>>(&bytes).unwrap_or_default());
     }
-    files.retain(|name| !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_))));
+    files.retain(|name| {
+        !name.is_empty()
+            && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+    });
     Ok(files)
 }
 
@@ -150,10 +175,18 @@ fn remove(out: &Path, name: &str) -> Result<()> {
     let path = out.join(name);
     match fs::remove_file(&path) {
         Ok(()) => {
-            let _ = path.ancestors().skip(1).take_while(|folder| *folder != out).try_for_each(fs::remove_dir);
+            let _ = path
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != out)
+                .try_for_each(fs::remove_dir);
             Ok(())
         }
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(()),
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            Ok(())
+        }
         Err(error) => Err(disk::cannot_write(&path, &error)),
     }
 }

@@ -29,10 +29,18 @@ pub(crate) struct Library {
 }
 
 /// Returns the libraries in the order for the linker: the one that refers to the others first.
-pub(super) fn write(world: &World, records: &Records, format: Format, folder: &Path) -> Result<Vec<Library>> {
+pub(super) fn write(
+    world: &World,
+    records: &Records,
+    format: Format,
+    folder: &Path,
+) -> Result<Vec<Library>> {
     let library = |name: String| {
         let msvc = world.target.triple.ends_with("-msvc");
-        Library { path: folder.join(if msvc { format!("{name}.lib") } else { format!("lib{name}.a") }), name }
+        Library {
+            path: folder.join(if msvc { format!("{name}.lib") } else { format!("lib{name}.a") }),
+            name,
+        }
     };
     let index = library(records.prefix.clone());
     disk::update(&index.path, &format.archive(&index.name, index_objects(records, format)?)?)?;
@@ -49,7 +57,8 @@ pub(super) fn write(world: &World, records: &Records, format: Format, folder: &P
                 object.finish()
             });
             let archive = format.archive(&shard.name, objects.collect::<Result<_>>()?)?;
-            disk::replace(&shard.path, &archive).map_err(|error| disk::cannot_write(&shard.path, &error))?;
+            disk::replace(&shard.path, &archive)
+                .map_err(|error| disk::cannot_write(&shard.path, &error))?;
         }
         Ok(shard)
     });
@@ -70,18 +79,26 @@ fn shards(mut blobs: Vec<Blob>) -> Vec<Vec<Blob>> {
 
 fn index_objects(records: &Records, format: Format) -> Result<Vec<Vec<u8>>> {
     // Most assets share their settings with many others.
-    let distinct: BTreeSet<&str> = records.all.iter().map(|record| record.settings).filter(|text| !text.is_empty()).collect();
-    let settings: BTreeMap<&str, String> =
-        distinct.into_iter().map(|text| (text, format!("{}_{:.20}", records.prefix, Digest::of(&("settings", text))))).collect();
+    let distinct: BTreeSet<&str> =
+        records.all.iter().map(|record| record.settings).filter(|text| !text.is_empty()).collect();
+    let settings: BTreeMap<&str, String> = distinct
+        .into_iter()
+        .map(|text| (text, format!("{}_{:.20}", records.prefix, Digest::of(&("settings", text)))))
+        .collect();
 
     let mut objects = Vec::new();
     for chunk in records.all.chunks(ObjectFile::DEFINITION_LIMIT) {
         let mut object = ObjectFile::new(format);
         for record in chunk {
-            let blob = record.blob.filter(|blob| blob.size > 0).map(|blob| (records.blob_symbol(blob), blob.size as usize));
+            let blob = record
+                .blob
+                .filter(|blob| blob.size > 0)
+                .map(|blob| (records.blob_symbol(blob), blob.size as usize));
             let mut entry = EntryWriter::new(record, format.pointer_size());
             entry.inline(record.text.as_bytes(), 1, record.text.len());
-            entry.outside(settings.get(record.settings).map(|symbol| (&**symbol, record.settings.len())));
+            entry.outside(
+                settings.get(record.settings).map(|symbol| (&**symbol, record.settings.len())),
+            );
             entry.inline(record.header, Entry::ALIGN, record.header.len());
             entry.outside(blob.as_ref().map(|(symbol, size)| (&**symbol, *size)));
             entry.links(record.links.iter().map(|&link| &*records.all[link].symbol));

@@ -45,13 +45,17 @@ pub fn cook<T: ::asset_runtime::Asset>(path: impl ::core::convert::AsRef<str>)
     fn module(&self, module: &Module, out: &mut String) -> fmt::Result {
         let mut statics = String::new();
         let mut declare = |symbol: &str, kind: &dyn fmt::Debug| {
-            writeln!(statics, "safe static {symbol}: ::asset_runtime::internal::Symbol<::asset_runtime::{kind:?}>;")
+            writeln!(
+                statics,
+                "safe static {symbol}: ::asset_runtime::internal::Symbol<::asset_runtime::{kind:?}>;"
+            )
         };
 
         for (name, claims) in &module.constants {
             match claims[..] {
                 [Claim::Asset(index)] => {
-                    let (asset, symbol) = (&self.listing.assets[index], &self.records.all[index].symbol);
+                    let (asset, symbol) =
+                        (&self.listing.assets[index], &self.records.all[index].symbol);
                     declare(symbol, &asset.kind)?;
                     writeln!(
                         out,
@@ -60,13 +64,20 @@ pub fn cook<T: ::asset_runtime::Asset>(path: impl ::core::convert::AsRef<str>)
                         asset.kind,
                     )?;
                 }
-                [Claim::Withheld(path, reason)] => refuse(name, &reason.message(path), &reason.remedy(path), out)?,
+                [Claim::Withheld(path, reason)] => {
+                    refuse(name, &reason.message(path), &reason.remedy(path), out)?
+                }
                 _ => {
                     let paths = claims.iter().map(|claim| match claim {
                         Claim::Asset(index) => self.listing.assets[*index].path.as_str(),
                         Claim::Withheld(path, _) => path.as_str(),
                     });
-                    refuse(name, &clash(name, paths), "rename one, or name each with `asset!`", out)?;
+                    refuse(
+                        name,
+                        &clash(name, paths),
+                        "rename one, or name each with `asset!`",
+                        out,
+                    )?;
                 }
             }
         }
@@ -91,7 +102,10 @@ pub const fn folder() -> ::asset_runtime::Folder {{ ::asset_runtime::Folder::new
 
         // The structs of two shaders that clash could have one name, and neither has a constant.
         if let [index] = module.shaders[..] {
-            self.listing.assets[index].product.iter().for_each(|product| *out += &structs::declare(&product.structs));
+            self.listing.assets[index]
+                .product
+                .iter()
+                .for_each(|product| *out += &structs::declare(&product.structs));
         }
         for (name, inner) in &module.modules {
             writeln!(out, "pub mod {name} {{")?;
@@ -121,7 +135,8 @@ fn clash<'a>(name: &str, paths: impl Iterator<Item = &'a str>) -> String {
 /// Declares a name that is an error only where it is used. The bound never holds, and `for<'a>`
 /// puts off finding that out.
 fn refuse(name: &str, message: &str, remedy: &str, out: &mut String) -> fmt::Result {
-    let [message, remedy] = [message, remedy].map(|text| text.replace('{', "{{").replace('}', "}}"));
+    let [message, remedy] =
+        [message, remedy].map(|text| text.replace('{', "{{").replace('}', "}}"));
     writeln!(
         out,
         "#[doc(hidden)] #[diagnostic::on_unimplemented(message = {message:?}, label = \"not available\", note = {remedy:?})]

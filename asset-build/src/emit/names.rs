@@ -47,12 +47,14 @@ impl<'a> Names<'a> {
         let mut tree = Tree { folders: vec![Folder::default()], by_name: BTreeMap::new() };
         let mut root = Module { folders: vec![0], ..Module::default() };
 
-        let mut named: Vec<_> = listing.assets.iter().enumerate().filter(|(_, asset)| asset.is_named()).collect();
+        let mut named: Vec<_> =
+            listing.assets.iter().enumerate().filter(|(_, asset)| asset.is_named()).collect();
         named.sort_by(|(_, a), (_, b)| natural_order(a.path.as_str(), b.path.as_str()));
         for (index, asset) in named {
             let (source, label) = (asset.path.source(), asset.path.label());
             let depth = source.split('/').count();
-            let names: Vec<&str> = source.split('/').chain(label.iter().flat_map(|label| label.split('/'))).collect();
+            let names: Vec<&str> =
+                source.split('/').chain(label.iter().flat_map(|label| label.split('/'))).collect();
             let (name, parents) = names.split_last().expect("a path has a name");
 
             let (mut module, mut folder) = (&mut root, 0);
@@ -73,8 +75,13 @@ impl<'a> Names<'a> {
         // What is withheld takes a name only where that is free, so it never breaks a constant.
         for (path, reason) in listing.withheld.iter().filter(|(_, reason)| has_constant(reason)) {
             let parents = path.as_str().split('/').take(path.as_str().matches('/').count());
-            let module = parents.fold(&mut root, |module, name| module.modules.entry(module_name(name)).or_default());
-            module.constants.entry(constant_name(path.file_name())).or_insert_with(|| vec![Claim::Withheld(path, reason)]);
+            let module = parents.fold(&mut root, |module, name| {
+                module.modules.entry(module_name(name)).or_default()
+            });
+            module
+                .constants
+                .entry(constant_name(path.file_name()))
+                .or_insert_with(|| vec![Claim::Withheld(path, reason)]);
         }
         Self { root, folders: tree.folders }
     }

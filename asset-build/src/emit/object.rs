@@ -2,12 +2,17 @@
 
 use std::io::Cursor;
 
-use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream};
+use ar_archive_writer::{
+    ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream,
+};
 use asset_runtime::internal::Entry;
-use object::write::{MachOBuildVersion, Object, Relocation, SectionId, StandardSection, Symbol, SymbolId, SymbolSection};
+use object::write::{
+    MachOBuildVersion, Object, Relocation, SectionId, StandardSection, Symbol, SymbolId,
+    SymbolSection,
+};
 use object::{
-    Architecture, BinaryFormat, ComdatKind, Endianness, FileFlags, RelocationEncoding, RelocationFlags, RelocationKind,
-    SectionKind, SymbolFlags, SymbolKind, SymbolScope, elf, macho,
+    Architecture, BinaryFormat, ComdatKind, Endianness, FileFlags, RelocationEncoding,
+    RelocationFlags, RelocationKind, SectionKind, SymbolFlags, SymbolKind, SymbolScope, elf, macho,
 };
 
 use crate::diagnostic::Result;
@@ -25,8 +30,13 @@ pub(super) struct Format {
 impl Format {
     /// `None` for a target whose linker we do not write for.
     pub fn of(target: &Target) -> Option<Self> {
-        let big_endian = target.triple.split('-').next().is_some_and(|arch| arch.contains("eb") || arch.ends_with("_be"));
-        let narrow_pointers = ["x32", "ilp32", "arm64_32"].iter().any(|abi| target.triple.contains(abi));
+        let big_endian = target
+            .triple
+            .split('-')
+            .next()
+            .is_some_and(|arch| arch.contains("eb") || arch.ends_with("_be"));
+        let narrow_pointers =
+            ["x32", "ilp32", "arm64_32"].iter().any(|abi| target.triple.contains(abi));
         let architecture = match target.arch() {
             _ if big_endian || narrow_pointers => return None,
             "x86_64" => Architecture::X86_64,
@@ -37,12 +47,18 @@ impl Format {
         };
         let simulator = target.triple.ends_with("-sim") || architecture == Architecture::X86_64;
         let (binary, apple_platform) = match (target.system(), target.os()) {
-            (System::Windows, _) if architecture != Architecture::Arm => (BinaryFormat::Coff, macho::PLATFORM_UNKNOWN),
+            (System::Windows, _) if architecture != Architecture::Arm => {
+                (BinaryFormat::Coff, macho::PLATFORM_UNKNOWN)
+            }
             (System::MacOs, _) => (BinaryFormat::MachO, macho::PLATFORM_MACOS),
-            (_, "ios") if target.triple.ends_with("-macabi") => (BinaryFormat::MachO, macho::PLATFORM_MACCATALYST),
+            (_, "ios") if target.triple.ends_with("-macabi") => {
+                (BinaryFormat::MachO, macho::PLATFORM_MACCATALYST)
+            }
             (_, "ios") if simulator => (BinaryFormat::MachO, macho::PLATFORM_IOSSIMULATOR),
             (_, "ios") => (BinaryFormat::MachO, macho::PLATFORM_IOS),
-            (_, "linux" | "android" | "freebsd" | "netbsd" | "openbsd") => (BinaryFormat::Elf, macho::PLATFORM_UNKNOWN),
+            (_, "linux" | "android" | "freebsd" | "netbsd" | "openbsd") => {
+                (BinaryFormat::Elf, macho::PLATFORM_UNKNOWN)
+            }
             _ => return None,
         };
         Some(Self { binary, architecture, apple_platform })
@@ -59,7 +75,9 @@ impl Format {
             BinaryFormat::MachO => ArchiveKind::Darwin,
             _ => ArchiveKind::Gnu,
         };
-        let member = |(index, object)| NewArchiveMember::new(object, &DEFAULT_OBJECT_READER, format!("{name}_{index}.o"));
+        let member = |(index, object)| {
+            NewArchiveMember::new(object, &DEFAULT_OBJECT_READER, format!("{name}_{index}.o"))
+        };
         let members: Vec<_> = objects.into_iter().enumerate().map(member).collect();
         let mut archive = Cursor::new(Vec::new());
         write_archive_to_stream(&mut archive, &members, kind, false, Some(false))?;
@@ -92,7 +110,11 @@ impl ObjectFile {
                 // Without this note, GNU linkers make the game's stack executable.
                 object.add_section(Vec::new(), b".note.GNU-stack".into(), SectionKind::Other);
                 if format.architecture == Architecture::Arm {
-                    object.flags = FileFlags::Elf { os_abi: elf::ELFOSABI_NONE, abi_version: 0, e_flags: elf::EF_ARM_EABI_VER5 };
+                    object.flags = FileFlags::Elf {
+                        os_abi: elf::ELFOSABI_NONE,
+                        abi_version: 0,
+                        e_flags: elf::EF_ARM_EABI_VER5,
+                    };
                 }
             }
             BinaryFormat::MachO => {
@@ -118,7 +140,11 @@ impl ObjectFile {
         let start = self.object.add_symbol_data(symbol, section, bytes, Entry::ALIGN as u64);
         if self.format.binary == BinaryFormat::Coff {
             // Microsoft's linker drops only sections that are marked so.
-            self.object.add_comdat(object::write::Comdat { kind: ComdatKind::NoDuplicates, symbol, sections: vec![section] });
+            self.object.add_comdat(object::write::Comdat {
+                kind: ComdatKind::NoDuplicates,
+                symbol,
+                sections: vec![section],
+            });
         }
         let flags = RelocationFlags::Generic {
             kind: RelocationKind::Absolute,
@@ -127,7 +153,10 @@ impl ObjectFile {
         };
         for pointer in pointers {
             let (offset, symbol) = (start + pointer.offset as u64, self.symbol(pointer.symbol));
-            self.object.add_relocation(section, Relocation { offset, symbol, addend: pointer.addend as i64, flags })?;
+            self.object.add_relocation(
+                section,
+                Relocation { offset, symbol, addend: pointer.addend as i64, flags },
+            )?;
         }
         Ok(())
     }
@@ -137,7 +166,11 @@ impl ObjectFile {
     }
 
     fn section(&mut self, name: &str, has_pointers: bool) -> SectionId {
-        let kind = if has_pointers { StandardSection::ReadOnlyDataWithRel } else { StandardSection::ReadOnlyData };
+        let kind = if has_pointers {
+            StandardSection::ReadOnlyDataWithRel
+        } else {
+            StandardSection::ReadOnlyData
+        };
         let section = self.object.add_subsection(kind, name.as_bytes());
         if self.format.binary == BinaryFormat::Coff {
             self.object.section_symbol(section);
@@ -146,7 +179,9 @@ impl ObjectFile {
     }
 
     fn symbol(&mut self, name: &str) -> SymbolId {
-        self.object.symbol_id(name.as_bytes()).unwrap_or_else(|| self.object.add_symbol(undefined(name, SymbolKind::Data)))
+        self.object
+            .symbol_id(name.as_bytes())
+            .unwrap_or_else(|| self.object.add_symbol(undefined(name, SymbolKind::Data)))
     }
 }
 

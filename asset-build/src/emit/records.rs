@@ -56,11 +56,18 @@ impl<'a> Records<'a> {
         };
 
         let assets = listing.assets.iter().map(|asset| {
-            let named = Record { settings: asset.settings(), kind: asset.kind as usize, ..record("asset", asset.text(), Vec::new()) };
+            let named = Record {
+                settings: asset.settings(),
+                kind: asset.kind as usize,
+                ..record("asset", asset.text(), Vec::new())
+            };
             match (bytes, &asset.product) {
-                (Bytes::Embedded, Some(product)) => {
-                    Record { header: &product.header, blob: Some(product.blob), links: asset.links.clone(), ..named }
-                }
+                (Bytes::Embedded, Some(product)) => Record {
+                    header: &product.header,
+                    blob: Some(product.blob),
+                    links: asset.links.clone(),
+                    ..named
+                },
                 (Bytes::Live(_), _) => Record { links: vec![catalog], ..named },
                 _ => named,
             }

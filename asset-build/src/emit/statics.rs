@@ -11,7 +11,12 @@ use crate::disk;
 use crate::engine::World;
 
 /// Appends a module that defines each record's symbol. Returns the files that it includes.
-pub(super) fn write(world: &World, records: &Records, folder: &Path, out: &mut String) -> Result<Vec<PathBuf>> {
+pub(super) fn write(
+    world: &World,
+    records: &Records,
+    folder: &Path,
+    out: &mut String,
+) -> Result<Vec<PathBuf>> {
     writeln!(
         out,
         "mod __records {{ use ::asset_runtime::internal::{{Entry, Link}};
@@ -23,15 +28,27 @@ pub(super) fn write(world: &World, records: &Records, folder: &Path, out: &mut S
         let symbol = records.blob_symbol(blob);
         let file = folder.join(&symbol);
         if !file.exists() {
-            disk::replace(&file, &world.cache.get(blob)?).map_err(|error| disk::cannot_write(&file, &error))?;
+            disk::replace(&file, &world.cache.get(blob)?)
+                .map_err(|error| disk::cannot_write(&file, &error))?;
         }
-        let path = file.to_str().ok_or_else(|| Diagnostic::new("the path of the target folder is not valid Unicode"))?;
-        writeln!(out, "static {symbol}: Aligned<[u8; {}]> = Aligned(*::core::include_bytes!({path:?}));", blob.size)?;
+        let path = file
+            .to_str()
+            .ok_or_else(|| Diagnostic::new("the path of the target folder is not valid Unicode"))?;
+        writeln!(
+            out,
+            "static {symbol}: Aligned<[u8; {}]> = Aligned(*::core::include_bytes!({path:?}));",
+            blob.size
+        )?;
         files.push(file);
     }
     for record in &records.all {
-        let bytes = record.blob.map_or("Aligned([0u8; 0])".into(), |blob| records.blob_symbol(blob));
-        let links: String = record.links.iter().map(|&link| format!("Link::new(&{}),", records.all[link].symbol)).collect();
+        let bytes =
+            record.blob.map_or("Aligned([0u8; 0])".into(), |blob| records.blob_symbol(blob));
+        let links: String = record
+            .links
+            .iter()
+            .map(|&link| format!("Link::new(&{}),", records.all[link].symbol))
+            .collect();
         writeln!(
             out,
             "#[unsafe(no_mangle)] static {}: Entry = Entry::new({:?}, {:?}, &(&Aligned(*b\"{}\")).0, &(&{bytes}).0, &[{links}], {});",

@@ -105,7 +105,11 @@ impl Files {
 
     /// The files that match, in natural order, without litter, sidecars and the output of
     /// generator `asking`.
-    pub fn list(&self, pattern: &Pattern, asking: Option<usize>) -> Result<Vec<SourcePath>, Pending> {
+    pub fn list(
+        &self,
+        pattern: &Pattern,
+        asking: Option<usize>,
+    ) -> Result<Vec<SourcePath>, Pending> {
         self.none_possible(asking, |it| pattern.may_match(&it.start, &it.end))?;
         let promised = self.promised.iter().filter(|&(_, &generator)| Some(generator) != asking);
         let mut paths: Vec<SourcePath> = self

@@ -19,7 +19,10 @@ pub(crate) struct Pool {
 impl Pool {
     /// With a jobserver, the first thread runs on the token that this process was started with,
     /// and each other one joins in when a token comes free.
-    pub fn new(threads: Option<NonZeroUsize>, jobserver: Option<jobserver::Client>) -> Result<Self> {
+    pub fn new(
+        threads: Option<NonZeroUsize>,
+        jobserver: Option<jobserver::Client>,
+    ) -> Result<Self> {
         let count = threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let (grant, granted) = mpsc::channel();
         let granted = Arc::new(Mutex::new(granted));

@@ -1,9 +1,9 @@
 //! The questions that a step can ask of the world. A step stays fresh while they get the same
 //! answers.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::env;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +20,14 @@ pub(crate) enum Query {
     File(SourcePath),
     /// The files that match a pattern.
     List(String),
-    Locate { from: SourcePath, reference: String },
-    Search { from: SourcePath, name: String },
+    Locate {
+        from: SourcePath,
+        reference: String,
+    },
+    Search {
+        from: SourcePath,
+        name: String,
+    },
     Target(TargetField),
     Variable(String),
     /// An outside program, by the name that it was run under.

@@ -42,7 +42,10 @@ struct Task {
 }
 
 enum Work {
-    File { path: SourcePath, source: Option<SourcePath> },
+    File {
+        path: SourcePath,
+        source: Option<SourcePath>,
+    },
     Folder(SourcePath),
     /// Becomes one `File` for each source, once the sources are known.
     Each(Pattern, Template),
@@ -86,10 +89,13 @@ impl Work {
         Ok(match outputs {
             Outputs::File(path) => Self::File { path: SourcePath::parse(path)?, source: None },
             Outputs::Folder(path) => Self::Folder(SourcePath::parse(path)?),
-            Outputs::Each { pattern, template } => Self::Each(Pattern::parse(pattern)?, Template::parse(template)?),
-            Outputs::Conversion { from, to } => {
-                Self::Each(Pattern::parse(&format!("**/*.{from}"))?, Template::parse(&format!("{{path}}.{to}"))?)
+            Outputs::Each { pattern, template } => {
+                Self::Each(Pattern::parse(pattern)?, Template::parse(template)?)
             }
+            Outputs::Conversion { from, to } => Self::Each(
+                Pattern::parse(&format!("**/*.{from}"))?,
+                Template::parse(&format!("{{path}}.{to}"))?,
+            ),
         })
     }
 
@@ -113,7 +119,8 @@ impl Waves<'_> {
         let numbered: Vec<(usize, &Task)> = self.tasks.iter().enumerate().collect();
         let results = map_in_order(&numbered, |&(index, task)| self.attempt(index, task));
 
-        let waits: Option<Vec<Pending>> = results.iter().map(|result| result.as_ref().err().copied()).collect();
+        let waits: Option<Vec<Pending>> =
+            results.iter().map(|result| result.as_ref().err().copied()).collect();
         if let Some(waits) = waits {
             return self.break_cycle(&waits);
         }
@@ -144,11 +151,15 @@ impl Waves<'_> {
         let (subject, source) = match &task.work {
             Work::File { path, source } => (path, source.as_ref()),
             Work::Folder(path) => (path, None),
-            Work::Each(pattern, _) => return self.world.files.list(pattern, Some(index)).map(Progress::Listed),
+            Work::Each(pattern, _) => {
+                return self.world.files.list(pattern, Some(index)).map(Progress::Listed);
+            }
         };
         let is_folder = matches!(task.work, Work::Folder(_));
         let code = match &generator.code {
-            Code::Rhai(closure) => closure.key.unwrap_or_else(|| Digest::of(&(self.plan_key, task.generator))),
+            Code::Rhai(closure) => {
+                closure.key.unwrap_or_else(|| Digest::of(&(self.plan_key, task.generator)))
+            }
             // `main` may choose its generators by the target, unseen by any step.
             Code::Rust(_) => Digest::of(&(self.world.program(), &*self.world.target)),
         };
@@ -156,9 +167,12 @@ impl Waves<'_> {
             let files = match &generator.code {
                 Code::Rhai(closure) if is_folder => closure.folder(step)?,
                 Code::Rhai(closure) => vec![(String::new(), closure.file(step, source)?)],
-                Code::Rust(generate) => generate(&Context::new(step.clone()), source.map_or("", SourcePath::as_str))?,
+                Code::Rust(generate) => {
+                    generate(&Context::new(step.clone()), source.map_or("", SourcePath::as_str))?
+                }
             };
-            let product = |(name, bytes)| Product { label: Some(name), ..Product::new(Kind::Bytes, bytes) };
+            let product =
+                |(name, bytes)| Product { label: Some(name), ..Product::new(Kind::Bytes, bytes) };
             Ok(Imported { products: files.into_iter().map(product).collect(), images: Vec::new() })
         };
         let key = Digest::of(&("generate", code, subject, source, is_folder));
@@ -166,7 +180,11 @@ impl Waves<'_> {
     }
 
     fn expand(&mut self, task: &Task, sources: Vec<SourcePath>) {
-        let (Work::Each(pattern, template), generator) = (&task.work, &self.generators[task.generator]) else { return };
+        let (Work::Each(pattern, template), generator) =
+            (&task.work, &self.generators[task.generator])
+        else {
+            return;
+        };
         let converts = matches!(generator.outputs, Outputs::Conversion { .. });
         if sources.is_empty() && !converts {
             self.world.warn(generator.origin.blame(pattern.matches_nothing()));
@@ -175,7 +193,8 @@ impl Waves<'_> {
             match template.fill(&source) {
                 Ok(path) => {
                     let generated = &mut self.generated;
-                    let record = if converts { &mut generated.converted } else { &mut generated.consumed };
+                    let record =
+                        if converts { &mut generated.converted } else { &mut generated.consumed };
                     record.insert(source.clone(), path.clone());
                     let work = Work::File { path, source: Some(source) };
                     self.tasks.push(Task { generator: task.generator, work });
@@ -233,8 +252,13 @@ impl Waves<'_> {
         }
         let files = &mut Arc::make_mut(&mut self.world).files;
         if files.contains(&path) {
-            let other = if files.sources.contains(&path) { "also lies on disk" } else { "is generated twice" };
-            return Err(Diagnostic::new(format!("`{path}` {other}")).hint("give each file a name of its own"));
+            let other = if files.sources.contains(&path) {
+                "also lies on disk"
+            } else {
+                "is generated twice"
+            };
+            return Err(Diagnostic::new(format!("`{path}` {other}"))
+                .hint("give each file a name of its own"));
         }
         files.add_generated(path, file);
         Ok(())
@@ -243,14 +267,20 @@ impl Waves<'_> {
     /// Every task waits for another, so following the waits from any of them leads into a cycle.
     fn break_cycle(&mut self, waits: &[Pending]) {
         let mut seen = BTreeSet::new();
-        let follow = |start| std::iter::successors(Some(start), |&index: &usize| Some(waits[index].0));
+        let follow =
+            |start| std::iter::successors(Some(start), |&index: &usize| Some(waits[index].0));
         let first = follow(0).find(|&index| !seen.insert(index)).expect("the waits are endless");
-        let cycle: Vec<usize> = [first].into_iter().chain(follow(first).skip(1).take_while(|&index| index != first)).collect();
+        let cycle: Vec<usize> = [first]
+            .into_iter()
+            .chain(follow(first).skip(1).take_while(|&index| index != first))
+            .collect();
 
-        let names: Vec<&str> = cycle.iter().chain([&first]).map(|&index| self.tasks[index].work.name()).collect();
+        let names: Vec<&str> =
+            cycle.iter().chain([&first]).map(|&index| self.tasks[index].work.name()).collect();
         let error = Diagnostic::new(format!("generators form a cycle: {}", names.join(" -> ")))
             .hint("have one of them stop reading the other's file, or narrow its pattern");
-        let error = self.tasks[first].blame(self.generators[self.tasks[first].generator].origin.blame(error));
+        let error = self.tasks[first]
+            .blame(self.generators[self.tasks[first].generator].origin.blame(error));
         self.world.error(error.clone());
         for (index, task) in std::mem::take(&mut self.tasks).into_iter().enumerate() {
             match task.work {

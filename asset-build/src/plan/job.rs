@@ -35,8 +35,13 @@ type Stack = (Vec<Arc<Layer>>, Result<Arc<Resolved>>);
 impl Plan {
     /// The asset at a source's plain path.
     pub fn plain(&self, source: Source) -> Result<Job> {
-        let key = (source.importer, source.layers.iter().map(|layer| Arc::as_ptr(layer).addr()).collect());
-        let resolve = || (source.layers.clone(), Resolved::new(source.importer, &source.layers).map(Arc::new));
+        let key = (
+            source.importer,
+            source.layers.iter().map(|layer| Arc::as_ptr(layer).addr()).collect(),
+        );
+        let resolve = || {
+            (source.layers.clone(), Resolved::new(source.importer, &source.layers).map(Arc::new))
+        };
         let settings = self.stacks.0.lock().unwrap().entry(key).or_insert_with(resolve).1.clone();
         let settings = settings.map_err(|error| error.in_file(&source.name))?;
         Job::new(AssetPath::plain(source.name.as_str()), source, settings)
@@ -51,7 +56,8 @@ impl Plan {
     pub fn material_texture(&self, source: Source, slot: &Slot) -> Result<Job> {
         let stack = |defaults: &[(&str, &str)]| {
             let slot = slot.pairs().into_iter().chain([(KIND.into(), Importer::Texture.spell())]);
-            let [defaults, slot] = [Layer::of(Scope::AnyKind, defaults.to_vec()), Layer::of(Scope::AnyKind, slot)];
+            let [defaults, slot] =
+                [Layer::of(Scope::AnyKind, defaults.to_vec()), Layer::of(Scope::AnyKind, slot)];
             [&[defaults], &source.layers[..], &[slot]].concat()
         };
         let filter = Resolved::new(source.importer, &stack(&[]))?.pairs.remove("filter");
@@ -67,7 +73,9 @@ impl Plan {
     }
 
     fn job(&self, source: Source, layers: &[Arc<Layer>]) -> Result<Job> {
-        let resolve = |layers: &[Arc<Layer>]| Resolved::new(source.importer, layers).map_err(|error| error.in_file(&source.name));
+        let resolve = |layers: &[Arc<Layer>]| {
+            Resolved::new(source.importer, layers).map_err(|error| error.in_file(&source.name))
+        };
         let settings = resolve(layers)?;
         let plain = resolve(&source.layers)?;
         let embedded = matches!(source.input, Input::Embedded(_));
@@ -91,7 +99,9 @@ impl Job {
     fn new(path: AssetPath, source: Source, settings: Arc<Resolved>) -> Result<Self> {
         if matches!(source.input, Input::Atlas(_)) != (settings.importer == Importer::Atlas) {
             let error = Diagnostic::new("`kind` can neither make an atlas nor change one");
-            return Err(error.hint("declare atlases with `atlas` in build.rhai").in_file(&source.name));
+            return Err(error
+                .hint("declare atlases with `atlas` in build.rhai")
+                .in_file(&source.name));
         }
         Ok(Self { path, source, settings })
     }

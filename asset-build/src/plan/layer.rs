@@ -62,11 +62,13 @@ impl Layer {
         };
         let value = match value {
             Written::Text(text) => text,
-            Written::List(items) => items.into_iter().map(text).collect::<Result<Vec<_>>>()?.join(","),
+            Written::List(items) => {
+                items.into_iter().map(text).collect::<Result<Vec<_>>>()?.join(",")
+            }
             Written::Table(entries) => {
-                return entries
-                    .into_iter()
-                    .try_for_each(|(entry, value)| self.add(&format!("{key}.{entry}"), value, origin));
+                return entries.into_iter().try_for_each(|(entry, value)| {
+                    self.add(&format!("{key}.{entry}"), value, origin)
+                });
             }
         };
         let setting = Setting { key: key.into(), value, origin: origin.clone() };
@@ -87,7 +89,9 @@ impl Setting {
 
     fn check_against_all_kinds(&self) -> Result<()> {
         if self.key == KIND {
-            return Option::<Importer>::parse(&self.value).map(drop).map_err(|error| error.context("setting `kind`"));
+            return Option::<Importer>::parse(&self.value)
+                .map(drop)
+                .map_err(|error| error.context("setting `kind`"));
         }
         let mut known = vec![KIND];
         let mut fault = None;

@@ -49,7 +49,8 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn make(world: &Arc<World>) -> Result<Self> {
         let (rules, reads) = read_rules(world)?;
-        let (world, generated) = generate::run(world.clone(), &rules.generators, Digest::of(&reads));
+        let (world, generated) =
+            generate::run(world.clone(), &rules.generators, Digest::of(&reads));
         check_reads(&world, &reads)?;
 
         let (sidecars, atlases, derived) = Default::default();
@@ -77,7 +78,10 @@ impl Plan {
 
     /// Whether the game must act as if there were no such file.
     pub fn shuns(&self, name: &SourcePath) -> bool {
-        self.sources.rules.shuns(name) || ((is_litter(name) || is_source_art(name)) && !self.keeps(name) && !self.sources.converted.contains_key(name))
+        self.sources.rules.shuns(name)
+            || ((is_litter(name) || is_source_art(name))
+                && !self.keeps(name)
+                && !self.sources.converted.contains_key(name))
     }
 
     fn report<T>(&self, result: Result<T>) -> Option<T> {
@@ -113,7 +117,9 @@ impl Plan {
         self.sources.rules.atlases = atlases;
 
         for (name, sidecar) in &self.sources.sidecars {
-            if !self.sources.exists(&self.world.files, name) && !self.sources.rules.shuns(&sidecar.path) {
+            if !self.sources.exists(&self.world.files, name)
+                && !self.sources.rules.shuns(&sidecar.path)
+            {
                 let warning = self.world.files.absent(name).context("this sidecar has no effect");
                 self.world.warn(warning.in_file(&sidecar.path));
             }
@@ -130,14 +136,19 @@ impl Plan {
     }
 
     fn add_atlas(&mut self, atlas: &Atlas) {
-        let lists = atlas.members.iter().map(|rule| self.world.files.list(&rule.pattern, None).unwrap_or_default());
+        let lists = atlas
+            .members
+            .iter()
+            .map(|rule| self.world.files.list(&rule.pattern, None).unwrap_or_default());
         let mut members: Vec<SourcePath> = lists.flatten().collect();
-        members.retain(|path| Importer::by_extension(path) == Importer::Texture && !self.shuns(path));
+        members
+            .retain(|path| Importer::by_extension(path) == Importer::Texture && !self.shuns(path));
         members.sort_by(|a, b| asset_runtime::internal::natural_order(a.as_str(), b.as_str()));
         members.dedup();
         for member in &members {
             if let Some(other) = self.sprites.insert(member.clone(), atlas.name.clone()) {
-                let error = Diagnostic::new(format!("`{member}` is already in the atlas `{other}`"));
+                let error =
+                    Diagnostic::new(format!("`{member}` is already in the atlas `{other}`"));
                 self.world.error(atlas.origin.blame(error.hint("narrow one of the two patterns")));
             }
         }
@@ -145,7 +156,11 @@ impl Plan {
     }
 
     fn names(&self) -> impl Iterator<Item = &SourcePath> {
-        self.world.files.paths().chain(self.sources.atlases.keys()).chain(self.sources.derived.keys())
+        self.world
+            .files
+            .paths()
+            .chain(self.sources.atlases.keys())
+            .chain(self.sources.derived.keys())
     }
 
     fn check_patterns(&self) {
@@ -187,15 +202,22 @@ impl Plan {
         for name in names.iter().filter(|name| !self.withheld.contains_key(*name)) {
             let Some(source) = self.report(self.source(name)) else { continue };
             jobs.extend(match (self.sprites.contains_key(name), self.keeps(name)) {
-                (false, _) => self.report(self.plain(source).and_then(|job| self.check_sidecar(job))),
-                (true, true) => self.report(self.variant(source, &Arc::new(layer::Layer::new(layer::Scope::AnyKind)))),
+                (false, _) => {
+                    self.report(self.plain(source).and_then(|job| self.check_sidecar(job)))
+                }
+                (true, true) => self.report(
+                    self.variant(source, &Arc::new(layer::Layer::new(layer::Scope::AnyKind))),
+                ),
                 (true, false) => None,
             });
         }
         for rule in &self.sources.rules.variants {
-            let is_asset = |name: &&SourcePath| !matches!(self.withheld.get(*name), Some(Withheld::Script | Withheld::Sidecar));
+            let is_asset = |name: &&SourcePath| {
+                !matches!(self.withheld.get(*name), Some(Withheld::Script | Withheld::Sidecar))
+            };
             let matches = names.iter().filter(|name| rule.pattern.matches(name)).filter(is_asset);
-            let variants: Vec<Result<Job>> = matches.map(|name| self.variant(self.source(name)?, &rule.value)).collect();
+            let variants: Vec<Result<Job>> =
+                matches.map(|name| self.variant(self.source(name)?, &rule.value)).collect();
             // Among the sources of a pattern, the settings are for the kinds that have them.
             if variants.iter().any(Result::is_ok) {
                 jobs.extend(variants.into_iter().flatten());
@@ -207,9 +229,18 @@ impl Plan {
     }
 
     fn check_sidecar(&self, job: Job) -> Result<Job> {
-        let key = self.sources.sidecars.get(&job.source.name).and_then(|sidecar| sidecar.scene_key.as_ref());
+        let key = self
+            .sources
+            .sidecars
+            .get(&job.source.name)
+            .and_then(|sidecar| sidecar.scene_key.as_ref());
         match key {
-            Some(key) if job.source.importer != Importer::Scene || self.sources.derived.contains_key(&job.source.name) => Err(misplaced(key)),
+            Some(key)
+                if job.source.importer != Importer::Scene
+                    || self.sources.derived.contains_key(&job.source.name) =>
+            {
+                Err(misplaced(key))
+            }
             _ => Ok(job),
         }
     }
@@ -231,10 +262,12 @@ fn read_rules(world: &Arc<World>) -> Result<(Rules, Vec<Read>)> {
     log.warnings.into_iter().for_each(|warning| world.warn(warning.in_file(step.subject())));
 
     let mut rules = rules.map_err(|error| error.in_file(step.subject()))?;
-    rules.generators.extend(world.extensions.generators.iter().map(|(outputs, generate)| Generator {
-        outputs: outputs.clone(),
-        code: Code::Rust(generate.clone()),
-        origin: Origin::default(),
+    rules.generators.extend(world.extensions.generators.iter().map(|(outputs, generate)| {
+        Generator {
+            outputs: outputs.clone(),
+            code: Code::Rust(generate.clone()),
+            origin: Origin::default(),
+        }
     }));
     Ok((rules, log.reads))
 }
@@ -244,11 +277,15 @@ fn read_rules(world: &Arc<World>) -> Result<(Rules, Vec<Read>)> {
 fn check_reads(world: &World, reads: &[Read]) -> Result<()> {
     use crate::engine::query::Query;
     let generated = reads.iter().find_map(|(query, _)| match query {
-        Query::File(path) if world.files.contains(path) && !world.files.sources.contains(path) => Some(path),
+        Query::File(path) if world.files.contains(path) && !world.files.sources.contains(path) => {
+            Some(path)
+        }
         _ => None,
     });
     generated.map_or(Ok(()), |path| {
-        let error = Diagnostic::new(format!("`{path}` is generated, which happens after build.rhai has run"));
+        let error = Diagnostic::new(format!(
+            "`{path}` is generated, which happens after build.rhai has run"
+        ));
         Err(error.hint("read it inside a generator").in_file(&SourcePath::composed(BUILD_FILE)))
     })
 }

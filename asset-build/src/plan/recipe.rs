@@ -3,13 +3,13 @@
 use asset_runtime::Kind;
 use serde::Serialize;
 
-#[cfg(feature = "texture")]
-use crate::import::{atlas::AtlasSettings, texture::TextureSettings};
+use crate::diagnostic::{Diagnostic, Result};
 #[cfg(feature = "scene")]
 use crate::import::scene::SceneSettings;
 #[cfg(feature = "shader")]
 use crate::import::shader::ShaderSettings;
-use crate::diagnostic::{Diagnostic, Result};
+#[cfg(feature = "texture")]
+use crate::import::{atlas::AtlasSettings, texture::TextureSettings};
 use crate::settings::{Pairs, Settings, Value, choices, unknown_key};
 use crate::source_path::SourcePath;
 
@@ -33,7 +33,8 @@ choices! {
 impl Importer {
     pub fn by_extension(path: &SourcePath) -> Self {
         match &*path.extension() {
-            "png" | "jpg" | "jpeg" | "webp" | "tga" | "bmp" | "gif" | "hdr" | "exr" | "ktx2" | "dds" => Self::Texture,
+            "png" | "jpg" | "jpeg" | "webp" | "tga" | "bmp" | "gif" | "hdr" | "exr" | "ktx2"
+            | "dds" => Self::Texture,
             "gltf" | "glb" | "fbx" | "obj" | "stl" => Self::Scene,
             "wgsl" | "wesl" | "glsl" | "vert" | "frag" | "comp" => Self::Shader,
             "json" | "toml" | "ron" | "csv" => Self::Data,

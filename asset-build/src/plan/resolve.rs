@@ -29,7 +29,8 @@ impl Resolved {
         let mut settings: BTreeMap<&str, &Setting> = BTreeMap::new();
         for layer in layers {
             if let Some(kind) = layer.settings.iter().find(|setting| setting.key == KIND) {
-                let chosen = Option::parse(&kind.value).map_err(|error| kind.origin.blame(error))?;
+                let chosen =
+                    Option::parse(&kind.value).map_err(|error| kind.origin.blame(error))?;
                 importer = chosen.unwrap_or(by_default);
             }
             for setting in layer.settings.iter().filter(|setting| setting.key != KIND) {
@@ -47,7 +48,9 @@ impl Resolved {
         let mut recipe = Recipe::new(importer)?;
         let (keys, defaults) = (recipe.keys(), recipe.pairs());
         for setting in settings.values().filter(|setting| keys.contains(&setting.field())) {
-            recipe.set(&setting.key, &setting.value).map_err(|error| setting.origin.blame(error))?;
+            recipe
+                .set(&setting.key, &setting.value)
+                .map_err(|error| setting.origin.blame(error))?;
         }
         let pairs = recipe.pairs();
         let changed = difference(&pairs, &defaults);
@@ -93,6 +96,8 @@ fn listing(importer: Importer, pairs: &Pairs, changed: &Pairs) -> Arc<str> {
         let cleared = (!changed.contains_key(key) && value != NONE).then_some((&**key, NONE));
         [(&**key, &**value)].into_iter().chain(cleared)
     });
-    let escaped = spellings.chain([kind]).map(|pair| AssetPath::new("", [pair], None).as_str()[1..].to_owned());
+    let escaped = spellings
+        .chain([kind])
+        .map(|pair| AssetPath::new("", [pair], None).as_str()[1..].to_owned());
     escaped.collect::<Vec<_>>().join("&").into()
 }

@@ -27,8 +27,9 @@ impl Sidecar {
         let text = step.read_text(path)?;
         let at = |offset| Origin { file: Some(path.clone()), line: Some(line_of(&text, offset)) };
         let table = DeTable::parse(&text).map_err(|error| {
-            let fault = Diagnostic::new(error.message())
-                .hint("write each setting as `key = value`, with text in quotes; in a path, use `/`");
+            let fault = Diagnostic::new(error.message()).hint(
+                "write each setting as `key = value`, with text in quotes; in a path, use `/`",
+            );
             at(error.span().map_or(0, |span| span.start)).blame(fault)
         })?;
 
@@ -38,11 +39,15 @@ impl Sidecar {
             match (&**key.get_ref(), value.get_ref()) {
                 ("source", DeValue::String(text)) => source = Some((text.to_string(), origin)),
                 ("source", _) => {
-                    return Err(origin.blame(Diagnostic::new("`source` is not text").hint("give a path in quotes")));
+                    return Err(origin.blame(
+                        Diagnostic::new("`source` is not text").hint("give a path in quotes"),
+                    ));
                 }
                 (key, value) => match SCENE_KEYS.into_iter().find(|other| *other == key) {
                     Some(key) => scene_key = Some((key, origin)),
-                    None => layer.add(key, written(value), &origin).map_err(|error| origin.blame(error))?,
+                    None => layer
+                        .add(key, written(value), &origin)
+                        .map_err(|error| origin.blame(error))?,
                 },
             }
         }
@@ -60,9 +65,14 @@ fn written(value: &DeValue) -> Written {
         DeValue::Float(number) => Written::Text(number.as_str().into()),
         DeValue::Boolean(flag) => Written::Text(flag.to_string()),
         DeValue::Datetime(time) => Written::Text(time.to_string()),
-        DeValue::Array(items) => Written::List(items.iter().map(|item| written(item.get_ref())).collect()),
+        DeValue::Array(items) => {
+            Written::List(items.iter().map(|item| written(item.get_ref())).collect())
+        }
         DeValue::Table(entries) => Written::Table(
-            entries.iter().map(|(key, item)| (key.get_ref().to_string(), written(item.get_ref()))).collect(),
+            entries
+                .iter()
+                .map(|(key, item)| (key.get_ref().to_string(), written(item.get_ref())))
+                .collect(),
         ),
     }
 }

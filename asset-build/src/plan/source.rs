@@ -63,7 +63,8 @@ impl Sources {
             if let Some(first) = chain.iter().position(|(other, _)| other.name == base) {
                 return Err(cycle(chain[first..].iter().map(|(derived, _)| *derived).collect()));
             }
-            let (source, label) = self.source_of(files, derived).map_err(|error| derived.origin.blame(error))?;
+            let (source, label) =
+                self.source_of(files, derived).map_err(|error| derived.origin.blame(error))?;
             chain.push((derived, label));
             base = source;
         }
@@ -78,7 +79,9 @@ impl Sources {
             let rules = matching(&self.rules.settings, &derived.name);
             let new = rules.filter(|rule| !ancestors.iter().any(|name| rule.pattern.matches(name)));
             source.layers.extend(new.map(|rule| rule.value.clone()).chain([derived.layer.clone()]));
-            source.layers.extend(self.sidecars.get(&derived.name).map(|sidecar| sidecar.layer.clone()));
+            source
+                .layers
+                .extend(self.sidecars.get(&derived.name).map(|sidecar| sidecar.layer.clone()));
             source.name = derived.name.clone();
             ancestors.push(derived.name.clone());
         }
@@ -87,7 +90,8 @@ impl Sources {
 
     fn underived(&self, name: &SourcePath) -> Source {
         let sidecar = self.sidecars.get(name);
-        let mut layers: Vec<_> = matching(&self.rules.settings, name).map(|rule| rule.value.clone()).collect();
+        let mut layers: Vec<_> =
+            matching(&self.rules.settings, name).map(|rule| rule.value.clone()).collect();
         let (input, importer) = match self.atlases.get(name) {
             Some((members, layer)) => {
                 layers.push(layer.clone());
@@ -118,14 +122,21 @@ impl Sources {
             let by_name = derived.name.folder().join(text);
             // From a mounted folder, a path may also lead through the real folders to another root.
             let on_disk = files.sources.follow(&derived.name, text);
-            let candidates = by_name.iter().chain(&on_disk).flat_map(|path| [path.sidecar_subject(), Some(path.clone())]);
+            let candidates = by_name
+                .iter()
+                .chain(&on_disk)
+                .flat_map(|path| [path.sidecar_subject(), Some(path.clone())]);
             candidates.flatten().find(|name| self.exists(files, name))
         };
-        let labelled = text.rmatch_indices('#').map(|(at, _)| (&text[..at], Some(text[at + 1..].to_owned())));
+        let labelled =
+            text.rmatch_indices('#').map(|(at, _)| (&text[..at], Some(text[at + 1..].to_owned())));
         let mut readings = [(text, None)].into_iter().chain(labelled);
         match readings.find_map(|(path, label)| Some((locate(path)?, label))) {
             Some(found) => Ok(found),
-            None => Err(files.absent(&derived.name.folder().join(text.split('#').next().unwrap_or(text))?)),
+            None => {
+                Err(files
+                    .absent(&derived.name.folder().join(text.split('#').next().unwrap_or(text))?))
+            }
         }
     }
 }
@@ -147,7 +158,8 @@ impl Source {
 fn cycle(mut members: Vec<&Derived>) -> Diagnostic {
     let first = (0..members.len()).min_by_key(|&index| &members[index].name).unwrap_or_default();
     members.rotate_left(first);
-    let names: Vec<&str> = members.iter().chain(&members[..1]).map(|derived| derived.name.as_str()).collect();
+    let names: Vec<&str> =
+        members.iter().chain(&members[..1]).map(|derived| derived.name.as_str()).collect();
     let error = Diagnostic::new(format!("sources form a cycle: {}", names.join(" -> ")));
     members[0].origin.blame(error.hint("make one of them from a real file"))
 }

@@ -47,7 +47,8 @@ impl Template {
         let start = SourcePath::parse(&format!("{}*", self.start)).unwrap_or_default();
         Possible {
             start: start.as_str().trim_end_matches('*').into(),
-            end: SourcePath::composed(end.rsplit(['/', '\\']).next().unwrap_or_default()).to_string(),
+            end: SourcePath::composed(end.rsplit(['/', '\\']).next().unwrap_or_default())
+                .to_string(),
         }
     }
 }

@@ -32,7 +32,10 @@ impl Withheld {
         match self {
             Self::Shunned => "remove or narrow the `shun` line".into(),
             Self::Include => "add an entry point, or ship it with `kind = \"text\"`".into(),
-            _ => format!("to ship it, add this to build.rhai: {}", AssetPath::plain(path.as_str()).declaration()),
+            _ => format!(
+                "to ship it, add this to build.rhai: {}",
+                AssetPath::plain(path.as_str()).declaration()
+            ),
         }
     }
 }

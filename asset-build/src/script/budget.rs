@@ -34,7 +34,9 @@ impl Limits {
                 expected("a number above zero", &value.to_string()).context(format_args!("`{key}`"))
             });
             match key.as_str() {
-                "time_limit" => limits.time = Duration::try_from_secs_f64(number?).unwrap_or(Duration::MAX),
+                "time_limit" => {
+                    limits.time = Duration::try_from_secs_f64(number?).unwrap_or(Duration::MAX)
+                }
                 "memory_limit" => limits.megabytes = number?.ceil() as u32,
                 _ => return Err(unknown_key(key, &["time_limit", "memory_limit"])),
             }

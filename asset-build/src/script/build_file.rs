@@ -123,7 +123,8 @@ impl Call<'_> {
         let patterns = members.try_cast_result::<rhai::Array>().unwrap_or_else(|one| vec![one]);
         let members = patterns.into_iter().map(|pattern| {
             let pattern = pattern.into_string().map_err(|_| {
-                Diagnostic::new("an atlas's members are not text").hint("give a pattern, or a list of them")
+                Diagnostic::new("an atlas's members are not text")
+                    .hint("give a pattern, or a list of them")
             })?;
             self.rule(&pattern, ())
         });
@@ -139,7 +140,8 @@ impl Call<'_> {
 
     fn scene_script(self, pattern: &str, script: &str, limits: Map) -> Result<()> {
         let folder = self.origin.file.clone().unwrap_or_default().folder();
-        let rule = self.rule(pattern, (script_path(&folder, script)?, Limits::from_map(&limits)?))?;
+        let rule =
+            self.rule(pattern, (script_path(&folder, script)?, Limits::from_map(&limits)?))?;
         self.rules.scene_scripts.push(rule);
         Ok(())
     }
@@ -148,7 +150,13 @@ impl Call<'_> {
         self.generator(Outputs::File(path.into()), function, &limits)
     }
 
-    fn generate_each(self, pattern: &str, template: &str, function: FnPtr, limits: Map) -> Result<()> {
+    fn generate_each(
+        self,
+        pattern: &str,
+        template: &str,
+        function: FnPtr,
+        limits: Map,
+    ) -> Result<()> {
         let outputs = Outputs::Each { pattern: pattern.into(), template: template.into() };
         self.generator(outputs, function, &limits)
     }
@@ -158,7 +166,8 @@ impl Call<'_> {
     }
 
     fn generator(self, outputs: Outputs, function: FnPtr, limits: &Map) -> Result<()> {
-        let closure = Closure::new(self.context, self.modules, function, Limits::from_map(limits)?)?;
+        let closure =
+            Closure::new(self.context, self.modules, function, Limits::from_map(limits)?)?;
         let code = Code::Rhai(Box::new(closure));
         self.rules.generators.push(Generator { outputs, code, origin: self.origin });
         Ok(())
@@ -184,7 +193,8 @@ fn written(value: &Dynamic, depth: usize) -> Result<Written> {
     } else if let (Ok(items), 0..2) = (value.as_array_ref(), depth) {
         Written::List(items.iter().map(inner).collect::<Result<_>>()?)
     } else if let (Ok(entries), 0..2) = (value.as_map_ref(), depth) {
-        let entries = entries.iter().map(|(key, item)| Ok((key.to_string(), written(item, depth + 1)?)));
+        let entries =
+            entries.iter().map(|(key, item)| Ok((key.to_string(), written(item, depth + 1)?)));
         Written::Table(entries.collect::<Result<_>>()?)
     } else if value.is_string() || value.is_bool() || value.is_int() || value.is_float() {
         Written::Text(value.to_string())

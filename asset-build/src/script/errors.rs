@@ -24,7 +24,10 @@ pub(crate) struct Origin {
 impl Origin {
     /// The place of the call that is under way.
     pub fn of(call: &NativeCallContext) -> Self {
-        Self { file: call.call_source().map(SourcePath::composed), line: call.call_position().line() }
+        Self {
+            file: call.call_source().map(SourcePath::composed),
+            line: call.call_position().line(),
+        }
     }
 
     pub fn is_sidecar(&self) -> bool {
@@ -33,7 +36,9 @@ impl Origin {
 
     /// Puts an error at this place, unless it has a file of its own.
     pub fn blame(&self, mut error: Diagnostic) -> Diagnostic {
-        let Some(file) = self.file.as_ref().filter(|_| error.file().is_none()) else { return error };
+        let Some(file) = self.file.as_ref().filter(|_| error.file().is_none()) else {
+            return error;
+        };
         if let Some(line) = self.line {
             error = error.at_line(line);
         }
@@ -68,10 +73,10 @@ fn cause(error: EvalAltResult) -> Diagnostic {
             Diagnostic::new(format!("there is no function `{call}`"))
                 .hint("check its spelling, and the number and types of its arguments")
         }
-        EvalAltResult::ErrorVariableNotFound(name, _) => {
-            Diagnostic::new(format!("there is no variable `{name}`"))
-                .hint("check its spelling; a function reaches a top-level constant as `global::NAME`")
-        }
+        EvalAltResult::ErrorVariableNotFound(name, _) => Diagnostic::new(format!(
+            "there is no variable `{name}`"
+        ))
+        .hint("check its spelling; a function reaches a top-level constant as `global::NAME`"),
         EvalAltResult::ErrorStackOverflow(_) => Diagnostic::new("function calls nest too deeply")
             .hint("look for a function that calls itself without end"),
         error => Diagnostic::new(error),

@@ -11,18 +11,27 @@ use crate::import::Inputs;
 use crate::source_path::SourcePath;
 
 pub(super) fn register(module: &mut Module) {
-    module.set_native_fn("read_text", |call: NativeCallContext, path: &str| -> ScriptResult<String> {
-        Ok(step_of(&call).read_text(&SourcePath::parse(path)?)?)
-    });
-    module.set_native_fn("read_bytes", |call: NativeCallContext, path: &str| -> ScriptResult<Blob> {
-        Ok(Arc::unwrap_or_clone(step_of(&call).read(&SourcePath::parse(path)?)?))
-    });
+    module.set_native_fn(
+        "read_text",
+        |call: NativeCallContext, path: &str| -> ScriptResult<String> {
+            Ok(step_of(&call).read_text(&SourcePath::parse(path)?)?)
+        },
+    );
+    module.set_native_fn(
+        "read_bytes",
+        |call: NativeCallContext, path: &str| -> ScriptResult<Blob> {
+            Ok(Arc::unwrap_or_clone(step_of(&call).read(&SourcePath::parse(path)?)?))
+        },
+    );
     #[cfg(feature = "data")]
-    module.set_native_fn("read_data", |call: NativeCallContext, path: &str| -> ScriptResult<Dynamic> {
-        let path = SourcePath::parse(path)?;
-        let value = crate::import::data::parse(&path, &step_of(&call).read(&path)?);
-        Ok(super::values::from_json(&value.map_err(|error| error.in_file(&path))?))
-    });
+    module.set_native_fn(
+        "read_data",
+        |call: NativeCallContext, path: &str| -> ScriptResult<Dynamic> {
+            let path = SourcePath::parse(path)?;
+            let value = crate::import::data::parse(&path, &step_of(&call).read(&path)?);
+            Ok(super::values::from_json(&value.map_err(|error| error.in_file(&path))?))
+        },
+    );
     module.set_native_fn("exists", |call: NativeCallContext, path: &str| -> ScriptResult<bool> {
         Ok(step_of(&call).exists(&SourcePath::parse(path)?)?)
     });

@@ -55,7 +55,8 @@ impl Tag {
     /// Runs the top level of a module with numbers that do not depend on what ran before it.
     pub fn with_own_random<R>(&self, module: &SourcePath, work: impl FnOnce() -> R) -> R {
         let swap = |random| std::mem::replace(&mut *self.random.lock().unwrap(), random);
-        let outer = swap(fastrand::Rng::with_seed(Digest::of(&(self.step.subject(), module)).prefix()));
+        let outer =
+            swap(fastrand::Rng::with_seed(Digest::of(&(self.step.subject(), module)).prefix()));
         let result = work();
         swap(outer);
         result
@@ -76,7 +77,10 @@ impl Host {
         for module in &*COMMON {
             engine.register_global_module(module.clone());
         }
-        engine.set_default_tag(Dynamic::from(Tag { step: step.clone(), random: Arc::new(random.into()) }));
+        engine.set_default_tag(Dynamic::from(Tag {
+            step: step.clone(),
+            random: Arc::new(random.into()),
+        }));
         engine.set_module_resolver(modules.clone());
         // Rhai's defaults differ between debug and release builds.
         engine.set_max_call_levels(200).set_max_expr_depths(200, 200);
@@ -98,7 +102,8 @@ impl Host {
         engine.on_print(move |text| printer.warn(Diagnostic::new(text)));
         let printer = step.clone();
         engine.on_debug(move |text, file, position| {
-            let origin = super::Origin { file: file.map(SourcePath::composed), line: position.line() };
+            let origin =
+                super::Origin { file: file.map(SourcePath::composed), line: position.line() };
             printer.warn(origin.blame(Diagnostic::new(text)));
         });
 
@@ -116,7 +121,12 @@ impl Host {
     }
 
     /// Calls a function that the script has.
-    pub fn call(&self, script: &Script, function: &str, arguments: Vec<Dynamic>) -> Result<Dynamic> {
+    pub fn call(
+        &self,
+        script: &Script,
+        function: &str,
+        arguments: Vec<Dynamic>,
+    ) -> Result<Dynamic> {
         self.run(&script.path, script.limits, || {
             FnPtr::new(function)?.call(&self.engine, &script.functions, arguments)
         })

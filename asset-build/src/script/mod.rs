@@ -1,7 +1,7 @@
 //! Rhai: the host that every script runs in, and what each kind of script can do.
 
-pub(crate) mod build_file;
 mod budget;
+pub(crate) mod build_file;
 pub(crate) mod closure;
 mod errors;
 mod files;

@@ -81,8 +81,11 @@ impl Modules {
         }
         if let Some(first) = state.loading.iter().position(|other| other == path) {
             let chain: Vec<_> = state.loading[first..].iter().map(SourcePath::as_str).collect();
-            return Err(Diagnostic::new(format!("imports form a cycle: {} -> {path}", chain.join(" -> ")))
-                .hint("move what the scripts share into a module of its own"));
+            return Err(Diagnostic::new(format!(
+                "imports form a cycle: {} -> {path}",
+                chain.join(" -> ")
+            ))
+            .hint("move what the scripts share into a module of its own"));
         }
         state.loading.push(path.clone());
         drop(state);

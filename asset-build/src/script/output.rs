@@ -31,7 +31,10 @@ pub(super) fn folder(value: &Dynamic, folder: &SourcePath) -> Result<Vec<(String
         Diagnostic::new(format!("the generator of `{folder}` gave no map"))
             .hint("end it with names and contents, as in `#{ \"a.txt\": \"text\" }`")
     })?;
-    files.iter().map(|(name, value)| Ok((name.to_string(), file(value, &folder.join(name)?)?))).collect()
+    files
+        .iter()
+        .map(|(name, value)| Ok((name.to_string(), file(value, &folder.join(name)?)?)))
+        .collect()
 }
 
 #[cfg(feature = "data")]

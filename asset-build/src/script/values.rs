@@ -1,7 +1,10 @@
 //! The values that every script has, and how values cross the script boundary.
 
 use asset_runtime::AssetPath;
-use rhai::{Array, Blob, Dynamic, FLOAT, FuncRegistration, INT, ImmutableString, Map, Module, NativeCallContext};
+use rhai::{
+    Array, Blob, Dynamic, FLOAT, FuncRegistration, INT, ImmutableString, Map, Module,
+    NativeCallContext,
+};
 use serde_json::Value;
 
 use super::budget::check_memory;
@@ -49,10 +52,10 @@ fn register_target(module: &mut Module) {
     ];
     module.set_custom_type::<TargetValue>("Target");
     for (name, field, get) in fields {
-        FuncRegistration::new_getter(name).set_into_module(
-            module,
-            move |call: NativeCallContext, _: &mut TargetValue| get(step_of(&call).target(field)),
-        );
+        FuncRegistration::new_getter(name)
+            .set_into_module(module, move |call: NativeCallContext, _: &mut TargetValue| {
+                get(step_of(&call).target(field))
+            });
     }
 }
 
@@ -64,12 +67,17 @@ fn register_random(module: &mut Module) {
     module.set_native_fn("random", |call: NativeCallContext, low: FLOAT, high: FLOAT| {
         Ok(low + (high - low) * fraction(&call))
     });
-    module.set_native_fn("random", |call: NativeCallContext, low: INT, high: INT| -> ScriptResult<INT> {
-        if low >= high {
-            return Err(Diagnostic::new(format!("no whole number lies in {low}..{high}")).into());
-        }
-        Ok(Tag::of(call.engine()).random.lock().unwrap().i64(low..high))
-    });
+    module.set_native_fn(
+        "random",
+        |call: NativeCallContext, low: INT, high: INT| -> ScriptResult<INT> {
+            if low >= high {
+                return Err(
+                    Diagnostic::new(format!("no whole number lies in {low}..{high}")).into()
+                );
+            }
+            Ok(Tag::of(call.engine()).random.lock().unwrap().i64(low..high))
+        },
+    );
 }
 
 /// Replaces the standard functions that could take any amount of time or memory in one operation.
@@ -92,13 +100,16 @@ fn guard_standard_functions(module: &mut Module) {
         blob.resize(afford(length, 1)?.max(blob.len()), byte as u8);
         Ok(())
     });
-    pad().set_into_module(module, |array: &mut Array, length: INT, item: Dynamic| -> ScriptResult<()> {
-        for _ in array.len()..afford(length, size_of::<Dynamic>())? {
-            check_memory(0)?;
-            array.push(item.clone());
-        }
-        Ok(())
-    });
+    pad().set_into_module(
+        module,
+        |array: &mut Array, length: INT, item: Dynamic| -> ScriptResult<()> {
+            for _ in array.len()..afford(length, size_of::<Dynamic>())? {
+                check_memory(0)?;
+                array.push(item.clone());
+            }
+            Ok(())
+        },
+    );
     pad().set_into_module(module, pad_text);
     pad().set_into_module(module, |text: &mut ImmutableString, length: INT, padding: char| {
         pad_text(text, length, &padding.to_string())
@@ -137,7 +148,8 @@ fn convert(
         number.into()
     } else if let Ok(number) = value.as_float() {
         serde_json::Number::from_f64(number).map(Value::Number).ok_or_else(|| {
-            Diagnostic::new(format!("data cannot hold `{number}`")).hint("look for a division by zero")
+            Diagnostic::new(format!("data cannot hold `{number}`"))
+                .hint("look for a division by zero")
         })?
     } else if value.is_string() || value.is_char() {
         value.to_string().into()
@@ -161,9 +173,9 @@ pub(crate) fn from_json(value: &Value) -> Dynamic {
     match value {
         Value::Null => Dynamic::UNIT,
         Value::Bool(flag) => (*flag).into(),
-        Value::Number(number) => {
-            number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Dynamic::from)
-        }
+        Value::Number(number) => number
+            .as_i64()
+            .map_or_else(|| number.as_f64().unwrap_or_default().into(), Dynamic::from),
         Value::String(text) => text.into(),
         Value::Array(items) => items.iter().map(from_json).collect::<Array>().into(),
         Value::Object(map) => {

@@ -13,7 +13,8 @@ impl Sources {
     /// An art tool wrote it against the real folders, so one that climbs out of its root leads
     /// into another root or nowhere.
     pub fn follow(&self, from: &SourcePath, reference: &str) -> Result<SourcePath> {
-        let drive = matches!(reference.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+        let drive =
+            matches!(reference.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
         if drive || reference.starts_with(['/', '\\']) {
             return Err(outside_roots(reference));
         }

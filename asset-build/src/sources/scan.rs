@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::fs;
 
 use walkdir::WalkDir;
 
@@ -76,8 +76,9 @@ fn insert(
     match files.entry(root.path_of(relative)) {
         Entry::Vacant(slot) => drop(slot.insert(file)),
         Entry::Occupied(mut slot) => {
-            let fault = Diagnostic::new("two files have this name, with accents encoded differently")
-                .hint("delete or rename one of them");
+            let fault =
+                Diagnostic::new("two files have this name, with accents encoded differently")
+                    .hint("delete or rename one of them");
             drop(slot.insert(Err(fault)));
         }
     }

@@ -40,7 +40,8 @@ impl From<&fs::Metadata> for Stamp {
         #[cfg(unix)]
         let (changed, inode) = {
             use std::os::unix::fs::MetadataExt;
-            let nanos = i128::from(metadata.ctime()) * 1_000_000_000 + i128::from(metadata.ctime_nsec());
+            let nanos =
+                i128::from(metadata.ctime()) * 1_000_000_000 + i128::from(metadata.ctime_nsec());
             (nanos.unsigned_abs(), metadata.ino())
         };
         #[cfg(not(unix))]

@@ -59,14 +59,17 @@ fn mount(text: &str) -> Result<(String, PathBuf), &'static str> {
 
 fn main() -> ExitCode {
     // Cargo passes the subcommand's name first.
-    let arguments = std::env::args_os().enumerate().filter(|(index, argument)| *index != 1 || argument != "assets");
-    let Command::Build(arguments) = match Cli::try_parse_from(arguments.map(|(_, argument)| argument)) {
-        Ok(cli) => cli.command,
-        Err(error) => {
-            let _ = error.print();
-            return ExitCode::from(u8::from(error.use_stderr()));
-        }
-    };
+    let arguments = std::env::args_os()
+        .enumerate()
+        .filter(|(index, argument)| *index != 1 || argument != "assets");
+    let Command::Build(arguments) =
+        match Cli::try_parse_from(arguments.map(|(_, argument)| argument)) {
+            Ok(cli) => cli.command,
+            Err(error) => {
+                let _ = error.print();
+                return ExitCode::from(u8::from(error.use_stderr()));
+            }
+        };
     let json = arguments.json;
     let report = build(arguments);
     if json {
@@ -108,10 +111,10 @@ fn print(report: &Report) {
 }
 
 fn to_json(report: &Report) -> Value {
-    let describe = |fault: &Diagnostic| {
-        json!({ "path": fault.file().unwrap_or_default(), "line": fault.line(), "message": fault.to_string() })
-    };
-    let scripts = report.scripts.iter().map(|(path, (runs, time))| json!({ "path": path, "runs": runs, "seconds": time.as_secs_f64() }));
+    let describe = |fault: &Diagnostic| json!({ "path": fault.file().unwrap_or_default(), "line": fault.line(), "message": fault.to_string() });
+    let scripts = report.scripts.iter().map(
+        |(path, (runs, time))| json!({ "path": path, "runs": runs, "seconds": time.as_secs_f64() }),
+    );
     json!({
         "ran": report.ran,
         "cached": report.cached,
