@@ -4,6 +4,8 @@
 //! view, such as [`Texture`] or [`Model`], that borrows the product in place.
 
 mod catalog;
+#[cfg(feature = "serde")]
+mod decode;
 mod entry;
 mod folder;
 mod handle;
@@ -21,6 +23,8 @@ pub mod index;
 pub mod layout;
 
 pub use catalog::FindError;
+#[cfg(feature = "serde")]
+pub use decode::DataError;
 pub use folder::Folder;
 pub use handle::{AnyHandle, Handle};
 pub use kind::{Asset, Kind};
@@ -32,6 +36,8 @@ pub use views::*;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::catalog::{Catalog, Listed, lookup, nearest};
+    #[cfg(feature = "serde")]
+    pub use crate::decode::decode;
     pub use crate::entry::{Entry, Link, Symbol};
     pub use crate::folder::natural_order;
     #[cfg(feature = "serde")]

@@ -1,6 +1,7 @@
 //! What the tests and benchmarks share.
 
 mod cooked;
+mod damage;
 mod machine;
 mod project;
 mod validator;

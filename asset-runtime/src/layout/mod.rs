@@ -8,3 +8,7 @@ mod span;
 pub mod texture;
 
 pub use span::{Span, Str, Writer, header};
+
+pub mod data;
+pub mod shader;
+pub mod sound;

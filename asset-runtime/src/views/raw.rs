@@ -37,7 +37,7 @@ pub struct Text(pub(crate) Product);
 impl Text {
     /// The file's content. Each call checks the text, so keep the result.
     pub fn as_str(&self) -> &str {
-        str::from_utf8(self.0.bytes()).expect("the build writes text as UTF-8")
+        utf8(self.0.bytes())
     }
 }
 
@@ -59,4 +59,8 @@ impl std::fmt::Display for Text {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(self.as_str())
     }
+}
+
+pub(super) fn utf8(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).expect("the build writes text as UTF-8")
 }

@@ -1,1 +1,10 @@
 //! Tests through what users touch, in one program so that it links once.
+
+#[cfg(feature = "data")]
+mod data;
+#[cfg(feature = "font")]
+mod fonts;
+#[cfg(feature = "shader")]
+mod shaders;
+#[cfg(feature = "sound")]
+mod sounds;

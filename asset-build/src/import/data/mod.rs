@@ -1,32 +1,116 @@
-//! Checks JSON, TOML, RON and CSV.
+//! Checks JSON, TOML, RON and CSV, and carries their values to and from scripts.
 
-use asset_runtime::Kind;
+mod csv;
+mod ron;
+mod toml;
 
-use super::Product;
+use asset_runtime::internal::decode;
+use asset_runtime::{DataError, DataFormat, Kind, layout};
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
 use super::schema::Schema;
-use crate::diagnostic::Result;
+use super::{Product, text};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::source_path::SourcePath;
 
 /// The extension of `path` tells the format.
-pub(crate) fn import(
-    _path: &SourcePath,
-    bytes: &[u8],
-    _schema: Option<&Schema>,
-) -> Result<Product> {
-    Ok(Product::new(Kind::Data, bytes.to_vec()))
+pub(crate) fn import(path: &SourcePath, bytes: &[u8], schema: Option<&Schema>) -> Result<Product> {
+    let file = File::new(path, bytes)?;
+    match file.format {
+        // Reading JSON as `IgnoredAny` would skip the checks of numbers, escapes and depth.
+        DataFormat::Json | DataFormat::Toml => drop(file.read::<Value>()?),
+        DataFormat::Ron => drop(file.read::<IgnoredAny>()?),
+        DataFormat::Csv => {}
+    }
+    let references = schema.map(|schema| {
+        let checked = schema.check(file.format, file.readable());
+        checked.map_err(|error| file.place(&error, schema.explain(&error)))
+    });
+    Ok(Product {
+        references: references.transpose()?.unwrap_or_default(),
+        header: layout::data::header(file.format, file.json.as_ref().map_or("", |json| &json.text)),
+        ..Product::new(Kind::Data, file.text.into())
+    })
 }
 
 /// Parses a data file for a script.
-pub(crate) fn parse(_path: &SourcePath, bytes: &[u8]) -> Result<serde_json::Value> {
-    Ok(serde_json::from_slice(bytes)?)
+pub(crate) fn parse(path: &SourcePath, bytes: &[u8]) -> Result<Value> {
+    let file = File::new(path, bytes)?;
+    match file.format {
+        DataFormat::Ron => file.read::<IgnoredAny>().and_then(|_| ron::parse(&file.text)),
+        _ => file.read(),
+    }
 }
 
 /// Writes a script's value in the format that the extension of `path` tells.
-pub(crate) fn write(_path: &SourcePath, value: &serde_json::Value) -> Result<Vec<u8>> {
-    Ok(serde_json::to_vec(value)?)
+pub(crate) fn write(path: &SourcePath, value: &Value) -> Result<Vec<u8>> {
+    match format_of(path)? {
+        DataFormat::Json => Ok(format!("{value:#}\n").into()),
+        DataFormat::Toml => toml::write(value).map(Vec::from),
+        DataFormat::Ron => ron::write(value).map(Vec::from),
+        DataFormat::Csv => csv::write(value),
+    }
 }
 
 /// A value from a script as a product. The caller adds the label and the references.
-pub(crate) fn product(value: &serde_json::Value) -> Result<Product> {
-    Ok(Product::new(Kind::Data, serde_json::to_vec(value)?))
+pub(crate) fn product(value: &Value) -> Result<Product> {
+    Ok(Product { extension: Some("json"), ..Product::new(Kind::Data, serde_json::to_vec(value)?) })
 }
+
+fn format_of(path: &SourcePath) -> Result<DataFormat> {
+    match path.extension().as_str() {
+        "json" => Ok(DataFormat::Json),
+        "toml" => Ok(DataFormat::Toml),
+        "ron" => Ok(DataFormat::Ron),
+        "csv" => Ok(DataFormat::Csv),
+        _ => Err(Diagnostic::new(format!("the name `{path}` tells no data format"))
+            .hint("end it with `.json`, `.toml`, `.ron` or `.csv`")),
+    }
+}
+
+/// A data file in the form that ships.
+struct File {
+    format: DataFormat,
+    text: String,
+    /// What the game reads in place of TOML.
+    json: Option<toml::Json>,
+}
+
+impl File {
+    fn new(path: &SourcePath, bytes: &[u8]) -> Result<Self> {
+        let format = format_of(path)?;
+        let text = text(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+        let text = if format == DataFormat::Csv { csv::tidy(&text)? } else { text };
+        let json = (format == DataFormat::Toml).then(|| toml::Json::new(&text)).transpose()?;
+        Ok(Self { format, text, json })
+    }
+
+    fn readable(&self) -> &str {
+        self.json.as_ref().map_or(&self.text, |json| &json.text)
+    }
+
+    fn read<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
+        decode(self.format, self.readable()).map_err(|error| {
+            let hint = match self.format {
+                _ if error.message().contains("recursion limit") => "nest the values less deeply",
+                DataFormat::Json => {
+                    "correct the JSON, which allows no comments and no comma after a last item"
+                }
+                DataFormat::Csv => "give each column a name of its own in the first row",
+                DataFormat::Toml | DataFormat::Ron => REMEDY,
+            };
+            self.place(&error, Diagnostic::new(error.message()).hint(hint))
+        })
+    }
+
+    fn place(&self, error: &DataError, diagnostic: Diagnostic) -> Diagnostic {
+        match (error.line(), &self.json) {
+            (Some(line), Some(json)) => diagnostic.at_offset(&self.text, json.origin(line)),
+            (Some(line), None) => diagnostic.at_line(line),
+            (None, _) => diagnostic,
+        }
+    }
+}
+
+const REMEDY: &str = "correct the file, or ship it unchecked with `kind = \"text\"`";

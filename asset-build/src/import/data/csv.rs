@@ -1,0 +1,117 @@
+//! Tidies CSV as spreadsheets save it into the one dialect that the game reads.
+
+use std::collections::BTreeSet;
+
+use csv::{ReaderBuilder, StringRecord};
+use serde_json::Value;
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Gives every row commas, minimal quotes and the same length. Each stays on its line, so that
+/// later errors point to the right place.
+pub(super) fn tidy(text: &str) -> Result<String> {
+    // Excel reads and writes a first line such as `sep=;`.
+    let (delimiter, text) = match text.as_bytes() {
+        &[b's', b'e', b'p', b'=', delimiter, b'\n', ..] => (delimiter, &text[5..]),
+        _ => (likely_delimiter(text), text),
+    };
+    let rows = rows(text, delimiter)?;
+
+    let Some((first_line, first)) = rows.first() else { return Ok(String::new()) };
+    let mut tidy = String::with_capacity(text.len());
+    let mut tidy_line = 1;
+    for (line, row) in &rows {
+        // Empty cells at the end of either row make no difference.
+        if filled_length(row) > first.len() || row.len() < filled_length(first) {
+            let (cells, expected) = (row.len(), first.len());
+            let message =
+                format!("this row has {cells} cells, but line {first_line} has {expected}");
+            let hint = format!(
+                "give every row the same cells, with no title above them, and put quotes around \
+                 text that holds {:?}",
+                char::from(delimiter)
+            );
+            return Err(Diagnostic::new(message).at_line(*line).hint(hint));
+        }
+        let spelled = spell_row((0..first.len()).map(|index| row.get(index).unwrap_or_default()));
+        tidy += &"\n".repeat(line.saturating_sub(tidy_line));
+        tidy_line = line + spelled.matches('\n').count();
+        tidy += &spelled;
+    }
+    Ok(tidy)
+}
+
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
+    builder.from_reader(text.as_bytes()).into_records()
+}
+
+/// The one that splits the first row into the most cells. Of equals, the last counts.
+fn likely_delimiter(text: &str) -> u8 {
+    let cells = |&delimiter: &u8| records(text, delimiter).flatten().next().map(|row| row.len());
+    [b'\t', b';', b','].into_iter().max_by_key(cells).unwrap_or(b',')
+}
+
+/// Each row that is not blank, with the line that it starts on.
+fn rows(text: &str, delimiter: u8) -> Result<Vec<(usize, StringRecord)>> {
+    // The reader lets a quote run to the end of the file, in which case it swallows this row.
+    const LAST_ROW: &str = "\0";
+    let text = format!("{text}\n{LAST_ROW}");
+
+    let mut rows = Vec::new();
+    for record in records(&text, delimiter) {
+        let record = record?;
+        let start = record.position().expect("a reader tells where each record starts");
+        let skipped = text.bytes().skip(start.byte() as usize).take_while(|&byte| byte == b'\n');
+        rows.push((start.line() as usize + skipped.count(), record));
+    }
+    if let Some((line, _)) = rows.pop().filter(|(_, last)| *last != [LAST_ROW][..]) {
+        return Err(Diagnostic::new("a quote in this row is never closed")
+            .at_line(line)
+            .hint("close it, and write a quote inside quotes as `\"\"`"));
+    }
+    rows.retain(|(_, row)| row.len() > 1 || !row.as_slice().trim().is_empty());
+    Ok(rows)
+}
+
+fn filled_length(row: &StringRecord) -> usize {
+    row.len() - row.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
+}
+
+fn spell_row<'a>(cells: impl Iterator<Item = &'a str>) -> String {
+    let cells = cells.map(|cell| match cell.contains([',', ';', '\t', '"', '\n', '\r']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell.to_owned(),
+    });
+    cells.collect::<Vec<_>>().join(",") + "\n"
+}
+
+/// Writes a list of lists as it is, and a list of maps below a header of their keys.
+pub(super) fn write(value: &Value) -> Result<Vec<u8>> {
+    let misshapen = || {
+        Diagnostic::new("cannot write the value as CSV")
+            .hint("return a list of maps or of lists, with only text, numbers and booleans in them")
+    };
+    let cell = |value: Option<&Value>| match value {
+        None | Some(Value::Null) => Ok(String::new()),
+        Some(Value::String(text)) => Ok(text.clone()),
+        Some(Value::Array(_) | Value::Object(_)) => Err(misshapen()),
+        Some(scalar) => Ok(scalar.to_string()),
+    };
+    let rows = value.as_array().ok_or_else(misshapen)?;
+    let keys = rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys());
+    let header: BTreeSet<&str> = keys.map(String::as_str).collect();
+
+    let mut text =
+        if header.is_empty() { String::new() } else { spell_row(header.iter().copied()) };
+    for row in rows {
+        let cells: Result<Vec<String>> = match row {
+            Value::Object(row) => header.iter().map(|&key| cell(row.get(key))).collect(),
+            Value::Array(row) if header.is_empty() => row.iter().map(Some).map(cell).collect(),
+            _ => Err(misshapen()),
+        };
+        text += &spell_row(cells?.iter().map(String::as_str));
+    }
+    Ok(text.into())
+}

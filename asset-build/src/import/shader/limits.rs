@@ -1,0 +1,98 @@
+//! Bounds on a shader's size and nesting, which keep the recursive parsers within their stack.
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// The stack that a compilation reserves. Only the pages that it touches cost memory.
+pub(super) const STACK: usize = 256 << 20;
+
+/// The bytes of a shader and all that it includes.
+const BYTES: usize = 4 << 20;
+/// The files that one shader includes or imports.
+const FILES: usize = 256;
+/// Tokens, after macros are expanded.
+const TOKENS: usize = 1 << 20;
+/// Brackets within brackets.
+const BRACKETS: usize = 64;
+/// The tokens of one expression or `else if` chain, each of which may deepen the syntax tree.
+const CHAIN: usize = 4096;
+/// Top-level declarations, each of which may lengthen a chain of calls.
+const DECLARATIONS: usize = 4096;
+
+pub(super) fn exceeded(limit: usize, what: &str) -> Diagnostic {
+    Diagnostic::new(format!("the shader has more than {limit} {what}"))
+        .hint("split it into smaller parts")
+}
+
+/// Counts the files of one shader.
+#[derive(Default)]
+pub(super) struct Size {
+    files: usize,
+    bytes: usize,
+}
+
+impl Size {
+    pub fn add_file(&mut self, bytes: &[u8]) -> Result<()> {
+        self.files += 1;
+        self.bytes += bytes.len();
+        match *self {
+            Self { files, .. } if files > FILES => Err(exceeded(FILES, "files")),
+            Self { bytes, .. } if bytes > BYTES => Err(exceeded(BYTES, "bytes")),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a token means for the depth of the syntax tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    Open,
+    /// `)` or `]`.
+    Close,
+    CloseBlock,
+    Comma,
+    Semicolon,
+    Else,
+    Other,
+}
+
+/// Follows the tokens of one shader, and bounds the depth of its syntax tree without parsing.
+#[derive(Default)]
+pub(super) struct Nesting {
+    tokens: usize,
+    declarations: usize,
+    /// The tokens that lead to this point, at every level of brackets.
+    chain: usize,
+    /// The length of the chain at each open bracket.
+    brackets: Vec<usize>,
+    statement_ended: bool,
+}
+
+impl Nesting {
+    pub fn add(&mut self, token: Shape) -> Result<()> {
+        if token == Shape::Comma || (self.statement_ended && token != Shape::Else) {
+            self.chain = self.brackets.last().copied().unwrap_or_default();
+            self.declarations += usize::from(self.brackets.is_empty());
+        }
+        self.statement_ended = matches!(token, Shape::Semicolon | Shape::CloseBlock);
+        self.tokens += 1;
+        self.chain += 1;
+        match token {
+            Shape::Open => self.brackets.push(self.chain),
+            Shape::Close | Shape::CloseBlock => {
+                self.chain = self.brackets.pop().unwrap_or_default()
+            }
+            _ => {}
+        }
+
+        let counts = [
+            (self.tokens, TOKENS, "tokens"),
+            (self.declarations, DECLARATIONS, "declarations"),
+            (self.brackets.len(), BRACKETS, "levels of brackets"),
+            (self.chain, CHAIN, "tokens in one expression or `else if` chain"),
+        ];
+        match counts.iter().find(|(count, limit, _)| count > limit) {
+            Some(&(_, limit, what)) => Err(exceeded(limit, what)),
+            None => Ok(()),
+        }
+    }
+}

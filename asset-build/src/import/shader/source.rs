@@ -1,0 +1,91 @@
+//! A shader joined into one text, the way back to its files, and the module that it gives.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::iter;
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Module, Span};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::import::text;
+use crate::source_path::SourcePath;
+
+/// Decodes a shader file, with `\n` at the end of each line however it was saved.
+pub(super) fn decode(path: &SourcePath, bytes: &[u8]) -> Result<String> {
+    let text = text(bytes).map_err(|error| error.in_file(path))?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Finds the file and the line that an offset of the joined text came from.
+type Origin = dyn Fn(&str, usize) -> (SourcePath, usize);
+
+pub(super) struct Source {
+    pub text: String,
+    pub origin: Box<Origin>,
+    /// The names that joining changed, each with the name that its author wrote.
+    pub renamed: BTreeMap<String, String>,
+}
+
+impl Source {
+    pub fn written_name<'a>(&'a self, name: &'a str) -> &'a str {
+        self.renamed.get(name).map_or(name, String::as_str)
+    }
+
+    /// An error at the place in a file that `span` of the joined text came from.
+    pub fn error(&self, span: Span, message: &str) -> Diagnostic {
+        let message: String = message
+            .split_inclusive(|c| !is_word(c))
+            .flat_map(|piece| {
+                let (word, rest) = piece.split_at(piece.trim_end_matches(|c| !is_word(c)).len());
+                [self.written_name(word), rest]
+            })
+            .collect();
+        self.place(span, Diagnostic::new(message))
+    }
+
+    pub fn place(&self, span: Span, error: Diagnostic) -> Diagnostic {
+        let Some(range) = span.to_range() else { return error };
+        let (file, line) = (self.origin)(&self.text, range.start);
+        error.in_file(&file).at_line(line)
+    }
+}
+
+pub(super) fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || c.is_whitespace())
+}
+
+/// A valid shader.
+pub(super) struct Program {
+    pub source: Source,
+    pub module: Module,
+    pub info: ModuleInfo,
+    /// The shader as WGSL, or why WGSL cannot express it.
+    pub wgsl: Result<String>,
+}
+
+impl Program {
+    /// `None` if the module has no entry point.
+    pub fn new(source: Source, module: Module) -> Result<Option<Self>> {
+        if module.entry_points.is_empty() {
+            return Ok(None);
+        }
+        let info = validate(&module).map_err(|(span, message)| source.error(span, &message))?;
+        Ok(Some(Self { wgsl: Ok(source.text.clone()), source, module, info }))
+    }
+}
+
+/// Allows every optional feature, since only the game knows what its GPU has.
+pub(super) fn validate(module: &Module) -> Result<ModuleInfo, (Span, String)> {
+    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(|error| {
+        // The spans go from the function in to the expression.
+        let spans = error.spans().map(|(span, _)| *span);
+        (spans.filter(Span::is_defined).last().unwrap_or_default(), causes(error.as_inner()))
+    })
+}
+
+/// An error and all that led to it.
+pub(super) fn causes(error: &dyn Error) -> String {
+    let chain = iter::successors(Some(error), |&error| error.source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

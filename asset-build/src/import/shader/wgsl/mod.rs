@@ -1,0 +1,77 @@
+//! Reads WGSL, and WESL, which adds imports and conditions to it.
+
+#[cfg(feature = "wesl")]
+mod link;
+mod tokens;
+
+use std::collections::BTreeMap;
+
+use super::Defines;
+use super::limits::Size;
+use super::source::{Program, Source, decode};
+use crate::diagnostic::{Result, line_of};
+use crate::import::Inputs;
+use crate::source_path::SourcePath;
+use tokens::{check_nesting, tokens};
+
+const STAGES: &[&str] = &[
+    "vertex",
+    "fragment",
+    "compute",
+    "task",
+    "mesh",
+    "ray_generation",
+    "miss",
+    "any_hit",
+    "closest_hit",
+];
+
+pub(super) fn read(
+    path: &SourcePath,
+    bytes: &[u8],
+    defines: &Defines,
+    inputs: &dyn Inputs,
+) -> Result<Option<Program>> {
+    Size::default().add_file(bytes)?;
+    let text = decode(path, bytes)?;
+
+    let words: Vec<&str> = tokens(&text).map(|token| token.text).collect();
+    let has_attribute =
+        |names: &[&str]| words.windows(2).any(|pair| pair[0] == "@" && names.contains(&pair[1]));
+    if !has_attribute(STAGES) {
+        return Ok(None);
+    }
+    let is_wesl =
+        has_attribute(&["if"]) || words.iter().any(|w| *w == "import" || w.contains("::"));
+
+    // Plain WGSL goes straight to naga, which knows more extensions than the linker does.
+    let source = if is_wesl || !defines.is_empty() {
+        link::link(path, text, defines, inputs)?
+    } else {
+        check_nesting(&text, &mut Default::default())?;
+        let path = path.clone();
+        let origin = Box::new(move |text: &str, offset| (path.clone(), line_of(text, offset)));
+        Source { text, origin, renamed: BTreeMap::new() }
+    };
+
+    let module = naga::front::wgsl::parse_str(&source.text).map_err(|error| {
+        let (span, label) = error.labels().next().unwrap_or_default();
+        let mut message = error.message().to_owned();
+        for detail in [label].into_iter().chain(error.notes()) {
+            if !message.contains(detail) {
+                message = format!("{message}; {detail}");
+            }
+        }
+        source.error(span, &message)
+    })?;
+    Program::new(source, module)
+}
+
+#[cfg(not(feature = "wesl"))]
+mod link {
+    use super::*;
+
+    pub fn link(_: &SourcePath, _: String, _: &Defines, _: &dyn Inputs) -> Result<Source> {
+        Err(crate::import::shader::turned_off("WGSL with imports, `@if` or defines", "wesl"))
+    }
+}
