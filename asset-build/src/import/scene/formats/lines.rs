@@ -1,15 +1,10 @@
 //! The text of OBJ, MTL and STL files: a keyword and its arguments on each line.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 
 use crate::diagnostic::{Diagnostic, Result};
 
-/// These formats are older than Unicode, and many writers still use Windows' code page.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    crate::import::text(bytes).unwrap_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0)
-}
-
+#[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
     /// Counted from 1.
     pub number: usize,
@@ -56,7 +51,8 @@ fn first_line(text: &str) -> (&str, &str, usize) {
 
 /// Splits trimmed text into its first word and the rest.
 pub(super) fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 /// Enough of a word to show in a message, even if it came from a binary file.
@@ -70,6 +66,13 @@ impl<'a> Line<'a> {
         let is_gap = |c: char| c.is_whitespace() || c == '\\';
         let words = self.rest.split(is_gap).filter(|word| !word.is_empty());
         words.take_while(|word| !word.starts_with('#'))
+    }
+
+    /// All the arguments as one name, without any quotes around it or comment after it.
+    #[cfg(feature = "obj")]
+    pub fn name(&self) -> &'a str {
+        let name = self.rest.split_once(" # ").map_or(self.rest, |(name, _)| name.trim_end());
+        name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).unwrap_or(name)
     }
 
     /// Up to `N` finite numbers, padded with zeros, and how many there were.

@@ -1,16 +1,32 @@
 //! One reader for each scene format.
 
+#[cfg(any(feature = "gltf", feature = "fbx"))]
+mod embedded;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod finite;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(any(feature = "gltf", feature = "fbx"))]
+mod limits;
 #[cfg(any(feature = "obj", feature = "stl"))]
 mod lines;
+#[cfg(feature = "obj")]
+mod obj;
+#[cfg(any(feature = "fbx", feature = "obj"))]
+mod packing;
+#[cfg(any(feature = "fbx", feature = "obj"))]
+mod polygons;
 mod rebase;
+#[cfg(any(feature = "fbx", feature = "obj"))]
+mod search;
 #[cfg(feature = "stl")]
 mod stl;
+#[cfg(any(feature = "fbx", feature = "obj"))]
+mod surface;
 
 use super::graph::Scene;
-use super::{SceneSettings, Up};
+use super::SceneSettings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Inputs;
 use crate::source_path::SourcePath;
@@ -28,7 +44,12 @@ pub(crate) fn read(
         return Err(Diagnostic::new("setting `scale` must be above zero")
             .hint("give the metres in one unit, such as 0.001 for millimetres"));
     }
-    let mut scene = match path.extension().as_str() {
+    let extension = path.extension();
+    let mut scene = match extension.as_str() {
+        #[cfg(feature = "fbx")]
+        "fbx" => fbx::read(path, bytes, settings.up, inputs),
+        #[cfg(feature = "obj")]
+        "obj" => obj::read(path, bytes, inputs),
         #[cfg(feature = "gltf")]
         "gltf" | "glb" => gltf::read(path, bytes, inputs),
         #[cfg(feature = "stl")]
@@ -37,10 +58,17 @@ pub(crate) fn read(
             .hint("turn on the feature of `asset-build` that is named for the format")),
     }?;
 
-    let axes = if settings.up == Some(Up::Z) { Axes::FROM_Z_UP } else { Axes::SAME };
+    // An FBX file states its own axes, so its reader has already put `up` in their place.
+    let axes = settings.up.filter(|_| extension != "fbx").map_or(Axes::SAME, Axes::from);
     if axes != Axes::SAME || settings.scale != 1.0 {
         Rebase::whole(axes, settings.scale).apply(&mut scene, |_| None);
     }
     finite::check(&scene)?;
     Ok(scene)
+}
+
+/// The text formats are older than Unicode, and many writers still use Windows' code page.
+#[cfg(any(feature = "fbx", feature = "obj", feature = "stl"))]
+fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    crate::import::text(bytes).unwrap_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0)
 }

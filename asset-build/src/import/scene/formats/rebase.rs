@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Quat, Vec3};
 
+use crate::import::scene::Up;
 use crate::import::scene::graph::{
     Channel, Geometry, Id, Keys, Node, Projection, Scene, Transform,
 };
@@ -23,6 +24,21 @@ impl Axes {
     /// Takes where X, Y and Z go.
     pub const fn new(x: Vec3, y: Vec3, z: Vec3) -> Self {
         Self(Mat3::from_cols(x, y, z))
+    }
+
+    /// The direction that becomes +Y.
+    #[cfg(feature = "fbx")]
+    pub fn up(self) -> Vec3 {
+        self.0.row(1)
+    }
+}
+
+impl From<Up> for Axes {
+    fn from(up: Up) -> Self {
+        match up {
+            Up::Y => Self::SAME,
+            Up::Z => Self::FROM_Z_UP,
+        }
     }
 }
 
@@ -60,8 +76,9 @@ impl Rebase {
         };
         let bases: Vec<Basis> = Id::all(&scene.nodes).map(basis_of).collect();
         let changes: Vec<Change> = (scene.nodes.iter().zip(&bases))
-            .map(|(node, &own)| {
-                Change { parent: node.parent.map_or(self.world, |id| bases[id.index()]), own }
+            .map(|(node, &own)| Change {
+                parent: node.parent.map_or(self.world, |id| bases[id.index()]),
+                own,
             })
             .collect();
 
@@ -146,8 +163,8 @@ impl Change {
 
     fn rotation(&self, rotation: Quat) -> Quat {
         // In double precision, so that turns which cancel give exactly no rotation.
-        let [parent, own] = [self.parent, self.own]
-            .map(|basis| glam::DQuat::from_mat3(&basis.axes.0.as_dmat3()));
+        let [parent, own] =
+            [self.parent, self.own].map(|basis| glam::DQuat::from_mat3(&basis.axes.0.as_dmat3()));
         (parent * rotation.as_dquat() * own.conjugate()).as_quat()
     }
 
@@ -179,7 +196,9 @@ fn scale_optics(scene: &mut Scene, scale: f32) {
     scene.lights.iter_mut().filter_map(|light| light.range.as_mut()).for_each(apply);
     for camera in &mut scene.cameras {
         match &mut camera.projection {
-            Projection::Perspective { near, far, .. } => far.iter_mut().chain([near]).for_each(apply),
+            Projection::Perspective { near, far, .. } => {
+                far.iter_mut().chain([near]).for_each(apply)
+            }
             Projection::Orthographic { half_width, half_height, near, far } => {
                 [half_width, half_height, near, far].into_iter().for_each(apply);
             }

@@ -22,7 +22,8 @@ struct Solid {
 }
 
 pub(super) fn read(path: &SourcePath, bytes: &[u8]) -> Result<Scene> {
-    let solids = if is_binary(bytes) { vec![binary(bytes)?] } else { ascii(&lines::decode(bytes))? };
+    let solids =
+        if is_binary(bytes) { vec![binary(bytes)?] } else { ascii(&super::decode(bytes))? };
 
     let mut scene = Scene::default();
     let solids: Vec<Solid> = solids.into_iter().filter(|it| !it.corners.is_empty()).collect();

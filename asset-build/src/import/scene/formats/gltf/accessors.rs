@@ -1,6 +1,6 @@
 //! Accessors: typed arrays within buffer views.
 
-use super::budget::Budget;
+use super::Budget;
 use super::buffers::{Buffer, View};
 use super::elements::{Elements, Format};
 use super::schema::{Accessor, Document, Shape, Sparse, Whole};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
-use super::budget::Budget;
+use super::Budget;
 use super::schema::{self, Whole};
 use super::uri::{self, Resource};
 use super::{Source, each, get, invalid, meshopt};

@@ -7,7 +7,7 @@ use draco_core::{
 };
 
 use super::accessors::Accessors;
-use super::budget::Budget;
+use super::Budget;
 use super::elements::{Elements, Format};
 use super::geometry::Unpacked;
 use super::invalid;

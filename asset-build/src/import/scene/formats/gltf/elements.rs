@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bytemuck::Pod;
 
-use super::budget::Budget;
+use super::Budget;
 use super::invalid;
 use super::schema::Component;
 use crate::diagnostic::Result;

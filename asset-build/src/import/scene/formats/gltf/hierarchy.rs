@@ -1,11 +1,9 @@
 //! Checks that the nodes form a forest, and chooses those that belong to the scene.
 
+use super::super::limits::{MAX_DEPTH, too_deep};
 use super::schema::{self, Document, Whole};
 use super::{at, get, invalid};
-use crate::diagnostic::{Diagnostic, Result};
-
-/// Far deeper than any skeleton. It keeps each walk from a node to its root cheap.
-const MAX_DEPTH: usize = 4096;
+use crate::diagnostic::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -97,8 +95,7 @@ fn check_depths(nodes: &[schema::Node], roots: &[Whole]) -> Result<()> {
         level = level.iter().flat_map(|node| &nodes[node.0].children).copied().collect();
     }
     if !level.is_empty() {
-        return Err(Diagnostic::new(format!("its nodes are nested more than {MAX_DEPTH} deep"))
-            .hint("flatten the hierarchy"));
+        return Err(too_deep());
     }
     match reached.iter().position(|reached| !reached) {
         Some(node) => Err(invalid(format!("the parents of nodes[{node}] form a cycle"))),

@@ -4,7 +4,6 @@
 //! error that names its place in the JSON, such as `meshes[2]: primitives[0]`.
 
 mod accessors;
-mod budget;
 mod buffers;
 mod clips;
 mod container;
@@ -27,7 +26,7 @@ use crate::import::Inputs;
 use crate::import::scene::graph::Scene;
 use crate::source_path::SourcePath;
 use accessors::Accessors;
-use budget::Budget;
+use super::limits::Budget;
 use schema::{Document, Whole};
 use textures::Textures;
 

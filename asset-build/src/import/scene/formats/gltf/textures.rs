@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use glam::Vec2;
 
+use super::super::embedded::unique_name;
 use super::accessors::Accessors;
 use super::schema::{self, Sampler, TextureInfo, Whole, WrapMode, real, reals};
 use super::uri::{self, Resource};
@@ -61,18 +62,6 @@ fn images(source: Source, accessors: &Accessors) -> Result<Vec<ImageSource>> {
             }
         })
     })
-}
-
-/// An embedded image's name without any folder, and with a number if it is `taken` in any case.
-fn unique_name(name: &str, taken: &mut HashSet<String>) -> String {
-    let stem = name.rsplit(['/', '\\']).next().filter(|stem| !stem.is_empty()).unwrap_or("image");
-    let mut name = stem.to_owned();
-    let mut number = taken.len();
-    while !taken.insert(name.to_lowercase()) {
-        name = format!("{stem}_{number}");
-        number += 1;
-    }
-    name
 }
 
 fn texture(
