@@ -8,7 +8,7 @@ use asset_runtime::{AssetPath, FindError, Kind};
 
 use super::Listing;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::memo::Output;
+use crate::engine::memo::{Output, Stored};
 use crate::import::slot::Slot;
 use crate::import::{Image, Reference};
 use crate::plan::source::{Input, Source};
@@ -98,6 +98,19 @@ impl Listing {
                 textures.job(&self.plan, job, output, image, slot)?.path.clone(),
                 Kind::Texture,
             )),
+        }
+    }
+
+    /// Adds the line at which a data file names the asset that `error` is about.
+    pub fn place(&self, error: Diagnostic, product: &Stored, reference: &Reference) -> Diagnostic {
+        match (product.kind, &product.label, reference) {
+            #[cfg(feature = "data")]
+            (Kind::Data, None, Reference::Named { path, .. }) => {
+                let file = self.plan.world.cache.get(product.blob).ok();
+                let line = file.and_then(|file| crate::import::data::line_of_handle(&file, path));
+                line.into_iter().fold(error, Diagnostic::at_line)
+            }
+            _ => error,
         }
     }
 

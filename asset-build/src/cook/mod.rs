@@ -184,7 +184,9 @@ impl Listing {
                     match self.follow(textures, job, output, reference) {
                         Ok((path, _)) => links.extend(self.index_of(&path)),
                         Err(_) if quiet && matches!(reference, Reference::Named { .. }) => {}
-                        Err(error) => self.plan.world.error(blame(job, error)),
+                        Err(error) => {
+                            self.plan.world.error(blame(job, self.place(error, product, reference)))
+                        }
                     }
                 }
                 if let Some(index) = self.index_of(&path_of(job, product.label.as_deref())) {

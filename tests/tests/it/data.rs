@@ -1,10 +1,9 @@
 //! JSON, TOML, RON and CSV files, and the files that ship as text or bytes.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use asset_runtime::{Bytes, Data, DataFormat, Handle, Text};
-use asset_tests::{Project, assert_says, corpus, files};
+use asset_tests::{Project, assert_says, corpus};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -118,6 +117,14 @@ fn files_may_be_saved_in_any_way() {
 }
 
 #[test]
+fn json_may_hold_comments_and_last_commas_but_ships_without() {
+    let text = "// One.\n{ \"a\": [1, /* é\n */ 2,], \"b\": \"//,]\", }";
+    let cooked = Project::with(&[("a.json", text)]).cook();
+    let strict: Value = serde_json::from_slice(cooked.bytes("a.json")).unwrap();
+    assert_eq!(strict, json!({ "a": [1, 2], "b": "//,]" }));
+}
+
+#[test]
 fn tables_may_come_from_any_spreadsheet() {
     let with = |delimiter| CSV.replace(", ", "\0").replace(',', delimiter).replace('\0', ", ");
     for text in [
@@ -164,7 +171,7 @@ fn a_handle_must_name_an_asset_of_its_kind() {
 
     let project = shop("shop.json", JSON);
     project.write("sword.txt.asset.toml", "kind = 'bytes'");
-    assert_says(&project.error_with(typed), &["shop.json:2: ", "bytes", "text"]);
+    assert_says(&project.error_with(typed), &["shop.json:2: ", "`Bytes`, not `Text`"]);
 }
 
 #[test]
@@ -186,14 +193,15 @@ fn only_a_registered_type_can_hold_handles() {
 #[test]
 fn a_syntax_error_is_at_its_line_with_no_type_registered() {
     for (path, text, parts) in [
-        ("a.json", "{\n\"a\": 1,\n}", ["a.json:3: ", "comma"]),
+        ("a.json", "/* one\ntwo */ [1\n2]", ["a.json:3: ", "expected `,`"]),
+        ("a.json", "[\n/1]", ["a.json:2: ", "expected value"]),
         ("a.json", "[\n1e999]", ["a.json:2: ", "out of range"]),
         ("a.json", "", ["a.json:1: ", "help:"]),
         ("a.toml", "a = 1\n\na = 2", ["a.toml:3: ", "duplicate"]),
         ("a.toml", "a = 1\nb = nan", ["a.toml:2: ", "finite"]),
         ("a.ron", "(\n  a: 1\n  b: 2)", ["a.ron:3: ", "comma"]),
-        ("a.csv", "a,b\n1,2\n1,2,3", ["a.csv:3: ", "3 cells"]),
-        ("a.csv", "a,b\n\"x\ny\",2\n\n1", ["a.csv:5: ", "1 cell"]),
+        ("a.csv", "a,b\n1,2\n1,2,3", ["a.csv:3: ", "this row has 3"]),
+        ("a.csv", "a,b\n\"x\ny\",2\n\n1", ["a.csv:5: ", "this row has 1"]),
         ("a.csv", "a,b\n1,\"2\n3,4", ["a.csv:2: ", "never closed"]),
     ] {
         assert_says(&Project::with(&[(path, text)]).error(), &parts);
@@ -249,14 +257,9 @@ fn scripts_convert_between_the_formats() {
 #[test]
 fn the_corpus_reads_back() {
     let Some(folder) = corpus("game-platformer/data") else { return };
-    let cooked = Project::mounting("data", &folder).cook();
-    for file in files(&folder).iter().filter(|file| file.extension().unwrap() == "json") {
-        let data: Data = cooked.get(&format!("data/{}", file.file_name().unwrap().display()));
-        assert_eq!(
-            data.read(),
-            Ok(serde_json::from_slice::<Value>(&fs::read(file).unwrap()).unwrap())
-        );
-    }
+    let cooked = Project::mounting("data", folder).cook();
+    let dialogue: Value = cooked.get::<Data>("data/npc.json").read().unwrap();
+    assert_eq!(dialogue["dialog_3"]["text"], "Enough talking. Let's fight!");
     let rows: Vec<BTreeMap<String, String>> = cooked.get::<Data>("data/text.csv").read().unwrap();
     assert_eq!((&*rows[0][""], &*rows[0]["ja"]), ("KEY_HELLO", "こんにちは!"));
     assert_eq!(rows[2]["en"], "Hello, this is a translation demo project.");

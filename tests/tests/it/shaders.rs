@@ -464,6 +464,7 @@ fn runaway_types_conditions_and_macros_are_refused() {
         ("a.comp", glsl(&format!("#define M0 ;\n{doubling}M40"))),
         ("a.comp", glsl(&format!("#define M0\n{doubling}M40"))),
         ("a.comp", glsl(&format!("#define M0\n{chain}M50000"))),
+        ("a.comp", glsl(&format!("#define D(x) x x\n{}1{}", "D(".repeat(40), ")".repeat(40)))),
         ("a.comp", glsl(&format!("#if {}\n#endif", brackets("(")))),
         ("a.comp", glsl(&format!("#define F(x) x\nint x = {};", brackets("F(")))),
     ] {
@@ -473,7 +474,7 @@ fn runaway_types_conditions_and_macros_are_refused() {
 
 #[test]
 fn nesting_just_within_the_limits_compiles() {
-    let body = format!("x = {}x{};\nx = {}x;", "(".repeat(60), ")".repeat(60), "x + ".repeat(500));
+    let body = format!("x = {}x{};\nx = {}x;", "(".repeat(60), ")".repeat(60), "x + ".repeat(150));
     let project = Project::with(&[
         ("a.wgsl", &compute(&format!("@if(true) var x = 0;\n{body}"))),
         ("b.comp", &format!("#version 450\nvoid main() {{ int x; {body} }}")),

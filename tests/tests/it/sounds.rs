@@ -102,6 +102,27 @@ fn each_encoding_measures_as_ffmpeg_decodes_it() {
 }
 
 #[test]
+fn piped_and_chained_sounds_measure_in_full() {
+    let Some(mut encoded) = encoded() else { return };
+    let project = Project::new();
+    let (_, opus) = encoded.find(|(name, _)| *name == "opus.ogg").unwrap();
+    project.write("opus.ogg", opus);
+    for format in ["wav", "flac", "opus"] {
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args(["-v", "error", "-i", "opus.ogg", "-f", format, "-"]);
+        let piped = ffmpeg.current_dir(project.root()).output().unwrap().stdout;
+        match format {
+            "opus" => project.write("chained.ogg", [opus, &piped].concat()),
+            _ => project.write(&format!("piped.{format}"), piped),
+        }
+    }
+    let cooked = project.cook();
+    let lengths =
+        ["piped.wav", "piped.flac", "chained.ogg"].map(|path| cooked.get::<Sound>(path).frames());
+    assert_eq!(lengths, [62_400, 62_400, 124_800]);
+}
+
+#[test]
 fn the_corpus_measures_as_ffmpeg_decodes_it() {
     for folder in ["audio-kenney", "game-platformer/sounds"] {
         let (Some(folder), Some(_)) = (corpus(folder), tool("ffmpeg")) else { return };
@@ -120,9 +141,12 @@ fn the_corpus_measures_as_ffmpeg_decodes_it() {
 #[test]
 fn a_sound_that_is_cut_short_is_refused() {
     let Some(encoded) = encoded() else { return };
-    for (name, file) in encoded {
+    // A bare MP3 states no length.
+    for (name, file) in encoded.filter(|(name, _)| *name != "bare.mp3") {
         let project = Project::new();
-        let lengths = [0, 3, 30, file.len() / 3 + 1, file.len() - 151];
+        // The last frames of an MP3 are padding.
+        let near_end = file.len() - if name.ends_with("mp3") { 1500 } else { 151 };
+        let lengths = [0, 3, 30, file.len() / 3 + 1, near_end];
         lengths.iter().for_each(|&end| project.write(&format!("{end}_{name}"), &file[..end]));
         let error = project.error();
         lengths.iter().for_each(|end| assert_says(&error, &[&format!("{end}_{name}: ")]));

@@ -25,7 +25,7 @@ pub(super) fn tidy(text: &str) -> Result<String> {
         if filled_length(row) > first.len() || row.len() < filled_length(first) {
             let (cells, expected) = (row.len(), first.len());
             let message =
-                format!("this row has {cells} cells, but line {first_line} has {expected}");
+                format!("line {first_line} has {expected} cells, but this row has {cells}");
             let hint = format!(
                 "give every row the same cells, with no title above them, and put quotes around \
                  text that holds {:?}",

@@ -5,7 +5,7 @@ mod ron;
 mod toml;
 
 use asset_runtime::internal::decode;
-use asset_runtime::{DataError, DataFormat, Kind, layout};
+use asset_runtime::{AssetPath, DataError, DataFormat, Kind, layout};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -32,6 +32,13 @@ pub(crate) fn import(path: &SourcePath, bytes: &[u8], schema: Option<&Schema>) -
         header: layout::data::header(file.format, file.json.as_ref().map_or("", |json| &json.text)),
         ..Product::new(Kind::Data, file.text.into())
     })
+}
+
+/// The first line of a product that holds `handle` as a whole value, for an error about it.
+pub(crate) fn line_of_handle(product: &[u8], handle: &AssetPath) -> Option<usize> {
+    let holds =
+        |line: &str| line.split(['"', '\'', ',']).any(|value| value.parse().as_ref() == Ok(handle));
+    Some(str::from_utf8(product).ok()?.lines().position(holds)? + 1)
 }
 
 /// Parses a data file for a script.
@@ -81,7 +88,11 @@ impl File {
     fn new(path: &SourcePath, bytes: &[u8]) -> Result<Self> {
         let format = format_of(path)?;
         let text = text(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
-        let text = if format == DataFormat::Csv { csv::tidy(&text)? } else { text };
+        let text = match format {
+            DataFormat::Csv => csv::tidy(&text)?,
+            DataFormat::Json => strict_json(text)?,
+            DataFormat::Toml | DataFormat::Ron => text,
+        };
         let json = (format == DataFormat::Toml).then(|| toml::Json::new(&text)).transpose()?;
         Ok(Self { format, text, json })
     }
@@ -94,11 +105,8 @@ impl File {
         decode(self.format, self.readable()).map_err(|error| {
             let hint = match self.format {
                 _ if error.message().contains("recursion limit") => "nest the values less deeply",
-                DataFormat::Json => {
-                    "correct the JSON, which allows no comments and no comma after a last item"
-                }
                 DataFormat::Csv => "give each column a name of its own in the first row",
-                DataFormat::Toml | DataFormat::Ron => REMEDY,
+                _ => REMEDY,
             };
             self.place(&error, Diagnostic::new(error.message()).hint(hint))
         })
@@ -111,6 +119,18 @@ impl File {
             (None, _) => diagnostic,
         }
     }
+}
+
+/// Blanks comments and commas after a last item, which many engines and editors allow.
+fn strict_json(text: String) -> Result<String> {
+    let mut strict = text.clone().into_bytes();
+    if json_strip_comments::strip_slice(&mut strict).is_err() {
+        // The parser finds the stray slash too, and tells its line.
+        return Ok(text);
+    }
+    // Block comments lost their line ends.
+    text.match_indices('\n').for_each(|(offset, _)| strict[offset] = b'\n');
+    Ok(String::from_utf8(strict)?)
 }
 
 const REMEDY: &str = "correct the file, or ship it unchecked with `kind = \"text\"`";

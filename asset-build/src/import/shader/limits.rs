@@ -10,9 +10,9 @@ const BYTES: usize = 4 << 20;
 /// The files that one shader includes or imports.
 const FILES: usize = 256;
 /// Tokens, after macros are expanded.
-const TOKENS: usize = 1 << 20;
+pub(super) const TOKENS: usize = 1 << 20;
 /// Brackets within brackets.
-const BRACKETS: usize = 64;
+pub(super) const BRACKETS: usize = 64;
 /// The tokens of one expression or `else if` chain, each of which may deepen the syntax tree.
 const CHAIN: usize = 4096;
 /// Top-level declarations, each of which may lengthen a chain of calls.

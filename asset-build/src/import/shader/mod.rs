@@ -13,6 +13,7 @@ mod reflect;
 mod slots;
 mod source;
 mod structs;
+mod tokens;
 mod wgsl;
 
 use std::collections::BTreeMap;

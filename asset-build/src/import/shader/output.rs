@@ -68,7 +68,9 @@ pub(super) fn write(
     let (module, info) = with_default_overrides(program).map_err(|error| {
         failed(&error).hint("give each `override` a default, or a value in `defines`")
     })?;
-    write(&module, &info, system).map_err(|error| failed(&*error))
+    write(&module, &info, system).map_err(|error| {
+        failed(&*error).hint("choose another `language`, or shun the shader on this target")
+    })
 }
 
 /// Only WGSL can leave an override open.

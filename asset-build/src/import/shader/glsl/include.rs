@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use pp_rs::token::TokenValue;
 
 use super::Macros;
+use super::growth::Growth;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Inputs;
-use crate::import::shader::limits::{self, Size};
+use crate::import::shader::limits::{self, Nesting, Size};
 use crate::import::shader::source::{decode, is_word};
+use crate::import::shader::tokens::check_nesting;
 use crate::source_path::SourcePath;
 
 /// Includes within includes.
@@ -33,6 +35,7 @@ pub(super) fn expand(
         stack: Vec::new(),
         once: BTreeSet::new(),
         size: Size::default(),
+        growth: Growth::default(),
         rescanned: 0,
     };
     expansion.add_file(path, bytes)?;
@@ -51,6 +54,7 @@ struct Expansion<'a> {
     /// The files that have said `#pragma once`.
     once: BTreeSet<SourcePath>,
     size: Size,
+    growth: Growth,
     /// The bytes of `directives` that have been evaluated, over all includes.
     rescanned: usize,
 }
@@ -59,33 +63,45 @@ impl Expansion<'_> {
     fn add_file(&mut self, path: &SourcePath, bytes: &[u8]) -> Result<()> {
         self.size.add_file(bytes)?;
         self.stack.push(path.clone());
-        let mut continued = false;
-        for (line, number) in without_comments(&decode(path, bytes)?).split('\n').zip(1..) {
-            let directive = line.trim_start().strip_prefix('#').map(str::trim).unwrap_or_default();
-            let (name, argument) =
-                directive.split_at(directive.find(|c| !is_word(c)).unwrap_or(directive.len()));
-            match (name, argument.trim()) {
-                ("include", argument) => {
-                    self.include(path, argument).map_err(|error| match error.file() {
-                        Some(_) => error,
-                        None => error.in_file(path).at_line(number),
-                    })?;
-                    continue;
-                }
-                ("pragma", "once") => drop(self.once.insert(path.clone())),
-                ("if" | "ifdef" | "ifndef", _) => self.open_conditions += 1,
-                ("endif", _) => self.open_conditions = self.open_conditions.saturating_sub(1),
-                _ => {}
+        let text = without_comments(&decode(path, bytes)?);
+        let mut number = 1;
+        for line in joined_lines(&text) {
+            let numbers = number..=number + line.matches('\n').count();
+            let is_code = self.note_line(path, line).map_err(|error| match error.file() {
+                Some(_) => error,
+                None => error.in_file(path).at_line(number),
+            })?;
+            number = numbers.end() + 1;
+            if is_code {
+                self.text.extend([line, "\n"]);
+                self.lines.extend(numbers.map(|number| (path.clone(), number)));
             }
-            if continued || !name.is_empty() {
-                self.directives.extend([line, "\n"]);
-                continued = line.ends_with('\\');
-            }
-            self.text.extend([line, "\n"]);
-            self.lines.push((path.clone(), number));
         }
         self.stack.pop();
         Ok(())
+    }
+
+    /// Follows what the line does, and tells whether it goes into the text.
+    fn note_line(&mut self, path: &SourcePath, line: &str) -> Result<bool> {
+        let Some(directive) = line.trim_start().strip_prefix('#').map(str::trim) else {
+            return self.growth.add(line).map(|()| true);
+        };
+        let (name, argument) =
+            directive.split_at(directive.find(|c| !is_word(c)).unwrap_or(directive.len()));
+        match (name, argument.trim()) {
+            ("include", argument) => return self.include(path, argument).map(|()| false),
+            ("pragma", "once") => drop(self.once.insert(path.clone())),
+            ("define", definition) => self.growth.define(definition),
+            ("if" | "ifdef" | "ifndef" | "elif", condition) => {
+                check_nesting(condition, &mut Nesting::default())?;
+                self.growth.add(condition)?;
+                self.open_conditions += usize::from(name != "elif");
+            }
+            ("endif", _) => self.open_conditions = self.open_conditions.saturating_sub(1),
+            _ => {}
+        }
+        self.directives.extend([line, "\n"]);
+        Ok(true)
     }
 
     fn include(&mut self, from: &SourcePath, argument: &str) -> Result<()> {
@@ -150,6 +166,12 @@ impl Expansion<'_> {
         let mut tokens = self.macros.preprocess(&probe).map_while(Result::ok);
         Ok(tokens.any(|token| matches!(token.value, TokenValue::Ident(_))))
     }
+}
+
+/// A backslash at the end of a line joins the next one to it.
+fn joined_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut previous = ' ';
+    text.split(move |c| std::mem::replace(&mut previous, c) != '\\' && c == '\n')
 }
 
 /// Replaces each comment with a space, and keeps its line ends.

@@ -1,5 +1,6 @@
 //! Reads GLSL in its Vulkan dialect.
 
+mod growth;
 mod include;
 
 use std::collections::BTreeMap;
@@ -60,8 +61,8 @@ fn to_wgsl(program: &Program) -> Result<String> {
     let text = naga::back::wgsl::write_string(&program.module, &program.info, flags)
         .map_err(|error| failed(&causes(&error)))?;
     // The writer lets through some things that WGSL lacks, and the game must not be first to know.
-    let module = naga::front::wgsl::parse_str(&text).map_err(|error| failed(error.message()))?;
-    validate(&module).map_err(|(_, message)| failed(&message))?;
+    let checked = super::wgsl::parse(&text).and_then(|module| validate(&module));
+    checked.map_err(|(_, message)| failed(&message))?;
     Ok(text)
 }
 

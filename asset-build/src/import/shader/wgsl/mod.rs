@@ -2,17 +2,18 @@
 
 #[cfg(feature = "wesl")]
 mod link;
-mod tokens;
 
 use std::collections::BTreeMap;
+
+use naga::{Module, Span};
 
 use super::Defines;
 use super::limits::Size;
 use super::source::{Program, Source, decode};
+use super::tokens::{check_nesting, tokens};
 use crate::diagnostic::{Result, line_of};
 use crate::import::Inputs;
 use crate::source_path::SourcePath;
-use tokens::{check_nesting, tokens};
 
 const STAGES: &[&str] = &[
     "vertex",
@@ -54,7 +55,12 @@ pub(super) fn read(
         Source { text, origin, renamed: BTreeMap::new() }
     };
 
-    let module = naga::front::wgsl::parse_str(&source.text).map_err(|error| {
+    let module = parse(&source.text).map_err(|(span, message)| source.error(span, &message))?;
+    Program::new(source, module)
+}
+
+pub(super) fn parse(text: &str) -> Result<Module, (Span, String)> {
+    naga::front::wgsl::parse_str(text).map_err(|error| {
         let (span, label) = error.labels().next().unwrap_or_default();
         let mut message = error.message().to_owned();
         for detail in [label].into_iter().chain(error.notes()) {
@@ -62,9 +68,8 @@ pub(super) fn read(
                 message = format!("{message}; {detail}");
             }
         }
-        source.error(span, &message)
-    })?;
-    Program::new(source, module)
+        (span, message)
+    })
 }
 
 #[cfg(not(feature = "wesl"))]

@@ -13,7 +13,7 @@ use crate::import::Inputs;
 use crate::import::shader::Defines;
 use crate::import::shader::limits::{Nesting, Size};
 use crate::import::shader::source::decode;
-use crate::import::shader::wgsl::tokens::{check_nesting, tokens};
+use crate::import::shader::tokens::{check_nesting, tokens};
 use crate::source_path::SourcePath;
 
 pub(super) struct File {

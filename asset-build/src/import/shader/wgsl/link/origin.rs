@@ -14,7 +14,7 @@ use wesl::syntax::{
 use super::modules::File;
 use crate::diagnostic::line_of;
 use crate::import::shader::source::is_word;
-use crate::import::shader::wgsl::tokens::{Token, tokens};
+use crate::import::shader::tokens::{Token, tokens};
 use crate::source_path::SourcePath;
 
 /// A declaration, and where it starts in the linked text.

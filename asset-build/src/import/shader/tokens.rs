@@ -1,10 +1,10 @@
-//! Splits WGSL just far enough to find words in it. It accepts any text.
+//! Splits a shader just far enough to find words in it. It accepts any text.
 
 use std::iter;
 
+use super::limits::{Nesting, Shape};
+use super::source::is_word;
 use crate::diagnostic::Result;
-use crate::import::shader::limits::{Nesting, Shape};
-use crate::import::shader::source::is_word;
 
 /// A name with the path before it, a number, or one other character.
 #[derive(Clone, Copy)]
