@@ -4,11 +4,11 @@ use std::fmt;
 
 use crate::entry::{Link, Symbol};
 use crate::path::{Parts, raw_pairs};
-use crate::{AnyHandle, Asset, AssetPath, Handle, Kind, ParsePathError};
+use crate::{AnyHandle, AssetPath, Kind, LoadError, ParsePathError};
 
 /// Every asset of one package.
 #[derive(Clone, Copy)]
-pub struct Catalog(Link);
+pub struct Catalog(pub(crate) Link);
 
 impl Catalog {
     /// Wraps a record that links to every asset, sorted by text.
@@ -17,8 +17,10 @@ impl Catalog {
     }
 
     /// The body of a generated `find`.
-    pub fn find<T: Asset>(self, path: &str) -> Result<Handle<T>, FindError> {
-        lookup(self.0.entry().links(), path, Some(T::KIND)).map(|&link| Handle::from_link(link))
+    #[cfg(not(live))]
+    pub fn find<T: crate::Asset>(self, path: &str) -> Result<crate::Handle<T>, FindError> {
+        let link = lookup(self.0.entry().links(), path, Some(T::KIND))?;
+        Ok(crate::Handle::from_link(*link))
     }
 }
 
@@ -39,7 +41,10 @@ impl Listed for Link {
     }
 
     fn settings(&self) -> &str {
-        self.entry().settings()
+        cfg_select! {
+            live => { crate::live::Client::of(*self).settings_of(*self) }
+            _ => { self.entry().settings() }
+        }
     }
 
     fn kind(&self) -> Kind {
@@ -166,12 +171,15 @@ pub enum FindError {
         /// What it is.
         found: Kind,
     },
+    /// A live build could not find out.
+    Unavailable(LoadError),
 }
 
 impl fmt::Display for FindError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Malformed(error) => error.fmt(f),
+            Self::Unavailable(error) => error.fmt(f),
             Self::Missing { path, nearest: None } => write!(f, "there is no asset `{path}`"),
             Self::Missing { path, nearest: Some(nearest) } => {
                 write!(f, "there is no asset `{path}`; did you mean `{nearest}`?")

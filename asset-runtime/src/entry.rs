@@ -87,6 +87,7 @@ impl Entry {
         self.header.get()
     }
 
+    #[cfg(not(live))]
     #[inline]
     pub(crate) fn bytes(&self) -> &'static [u8] {
         self.bytes.get()

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use crate::entry::{Link, Symbol};
+use crate::product::{Product, Wait};
 use crate::{AnyHandle, Asset, Handle};
 
 /// A folder of assets. Each generated module has a `folder()` that returns its own.
@@ -50,6 +51,13 @@ impl Folder {
             Some(folder.assets())
         })
         .flatten()
+    }
+
+    /// In a live build, cooks all that [`Folder::walk`] gives in the background.
+    pub fn warm(self) {
+        if cfg!(live) {
+            self.walk().for_each(|asset| drop(Product::load(asset.0, Wait::Warm)));
+        }
     }
 
     fn children(self) -> impl Iterator<Item = Link> {

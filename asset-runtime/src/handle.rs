@@ -3,9 +3,10 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::task::Poll;
 
 use crate::entry::{Link, Symbol};
-use crate::product::Product;
+use crate::product::{Product, Wait};
 use crate::{Asset, AssetPath, Kind, LoadError};
 
 /// Names one asset of type `T`.
@@ -61,7 +62,17 @@ impl<T: Asset> Handle<T> {
     /// Views the product, or says why it cannot be cooked. This never fails in a sealed build.
     #[inline]
     pub fn try_get(self) -> Result<T, LoadError> {
-        Product::load(self.any.0).map(T::view)
+        match Product::load(self.any.0, Wait::Block) {
+            Poll::Ready(product) => product.map(T::view),
+            Poll::Pending => unreachable!("the call waits"),
+        }
+    }
+
+    /// Like [`Handle::try_get`], but never waits. In a live build the first call starts the cooking,
+    /// and a later one gives the result. In a sealed build it is always ready.
+    #[inline]
+    pub fn poll(self) -> Poll<Result<T, LoadError>> {
+        Product::load(self.any.0, Wait::Poll).map_ok(T::view)
     }
 }
 

@@ -6,6 +6,7 @@
 mod catalog;
 #[cfg(feature = "serde")]
 mod decode;
+mod changes;
 mod entry;
 mod folder;
 mod handle;
@@ -16,15 +17,21 @@ mod product;
 mod serialize;
 mod views;
 
-#[cfg(feature = "serde")]
+#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod index;
 #[doc(hidden)]
 pub mod layout;
+#[cfg(live)]
+pub mod live;
+#[cfg(any(live, feature = "tools"))]
+#[doc(hidden)]
+pub mod wire;
 
 pub use catalog::FindError;
 #[cfg(feature = "serde")]
 pub use decode::DataError;
+pub use changes::Changes;
 pub use folder::Folder;
 pub use handle::{AnyHandle, Handle};
 pub use kind::{Asset, Kind};
@@ -38,6 +45,7 @@ pub mod internal {
     pub use crate::catalog::{Catalog, Listed, lookup, nearest};
     #[cfg(feature = "serde")]
     pub use crate::decode::decode;
+    pub use crate::changes::changes;
     pub use crate::entry::{Entry, Link, Symbol};
     pub use crate::folder::natural_order;
     #[cfg(feature = "serde")]

@@ -1,6 +1,7 @@
 //! One version of an asset's cooked bytes, which every view wraps.
 
 use std::fmt;
+use std::task::Poll;
 
 use crate::entry::Link;
 use crate::{AnyHandle, Asset, Handle};
@@ -9,14 +10,56 @@ use crate::{AnyHandle, Asset, Handle};
 #[derive(Clone)]
 pub struct Product {
     link: Link,
+    #[cfg(live)]
+    version: std::sync::Arc<crate::live::Version>,
+}
+
+/// How much a caller needs a product.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wait {
+    Block,
+    Poll,
+    /// Nobody needs it yet.
+    Warm,
+}
+
+#[cfg(not(live))]
+impl Product {
+    #[inline]
+    pub(crate) fn load(link: Link, _: Wait) -> Poll<Result<Self, LoadError>> {
+        Poll::Ready(Ok(Self { link }))
+    }
+
+    #[inline]
+    fn parts(&self) -> Parts<'_> {
+        let entry = self.link.entry();
+        let (settings, links) = (entry.settings(), entry.links());
+        Parts { settings, header: entry.header(), bytes: entry.bytes(), links }
+    }
+}
+
+#[cfg(live)]
+impl Product {
+    pub(crate) fn load(link: Link, wait: Wait) -> Poll<Result<Self, LoadError>> {
+        crate::live::Client::of(link).load(link, wait).map_ok(|version| Self { link, version })
+    }
+
+    #[inline]
+    fn parts(&self) -> Parts<'_> {
+        let crate::live::Version { settings, header, bytes, links, .. } = &*self.version;
+        Parts { settings, header: header.get(), bytes: bytes.get(), links }
+    }
+}
+
+struct Parts<'a> {
+    settings: &'a str,
+    header: &'a [u8],
+    bytes: &'a [u8],
+    links: &'a [Link],
 }
 
 impl Product {
-    #[inline]
-    pub(crate) fn load(link: Link) -> Result<Self, LoadError> {
-        Ok(Self { link })
-    }
-
+    #[cfg(feature = "serde")]
     pub(crate) fn link(&self) -> Link {
         self.link
     }
@@ -24,19 +67,19 @@ impl Product {
     /// The cooked bytes, aligned to [`Entry::ALIGN`](crate::entry::Entry::ALIGN).
     #[inline]
     pub(crate) fn bytes(&self) -> &[u8] {
-        self.link.entry().bytes()
+        self.parts().bytes
     }
 
     /// What the importer found out about bytes that stay a plain file. Aligned like them.
     #[inline]
     pub(crate) fn header(&self) -> &[u8] {
-        self.link.entry().header()
+        self.parts().header
     }
 
     /// The assets that the bytes refer to, in the order of the importer's references.
     #[inline]
     pub(crate) fn links(&self) -> &[Link] {
-        self.link.entry().links()
+        self.parts().links
     }
 
     /// The asset that the bytes refer to by `index`.
@@ -46,7 +89,7 @@ impl Product {
 
     /// The resolved value of a setting, in its canonical spelling.
     pub(crate) fn setting(&self, key: &str) -> Option<&str> {
-        crate::path::raw_pairs(self.link.entry().settings())
+        crate::path::raw_pairs(self.parts().settings)
             .find_map(|(name, value)| (name == key).then_some(value))
     }
 }
@@ -58,8 +101,9 @@ impl fmt::Debug for Product {
 }
 
 /// Why a live build has no product for a handle.
-#[derive(Debug, Clone)]
-pub struct LoadError(pub(crate) String);
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct LoadError(#[doc(hidden)] pub String);
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
