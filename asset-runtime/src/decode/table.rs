@@ -130,6 +130,15 @@ impl<'de> Deserializer<'de> for Row<'_, '_> {
     type Error = DataError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_struct("", &[], visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        fields: &[&str],
+        visitor: V,
+    ) -> Result<V::Value> {
         let Self { table, mut record } = self;
         if table.header.is_none() {
             let below = table.take_header(record)?;
@@ -137,9 +146,9 @@ impl<'de> Deserializer<'de> for Row<'_, '_> {
             record = below.ok_or_else(|| DataError::new("the table has no rows"))?;
         }
         let columns = table.header.iter().flatten().map(|name| name.trim()).zip(&record);
-        let entries = columns
-            .filter(|(name, text)| !(name.is_empty() && text.is_empty()))
-            .map(|(name, text)| (name, Cell { column: Column::Named(name), text }));
+        let entries = columns.filter(|(name, text)| !(name.is_empty() && text.is_empty())).map(
+            |(name, text)| (field_for(name, fields), Cell { column: Column::Named(name), text }),
+        );
         visitor.visit_map(MapDeserializer::new(entries))
     }
 
@@ -166,8 +175,17 @@ impl<'de> Deserializer<'de> for Row<'_, '_> {
 
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option
-        unit unit_struct map struct enum identifier ignored_any
+        unit unit_struct map enum identifier ignored_any
     }
+}
+
+/// The column `Hit Points` fills the field `hit_points`.
+fn field_for<'a>(column: &'a str, fields: &[&'a str]) -> &'a str {
+    if fields.contains(&column) {
+        return column;
+    }
+    let plain = column.replace([' ', '-'], "_");
+    fields.iter().find(|field| field.eq_ignore_ascii_case(&plain)).unwrap_or(&column)
 }
 
 #[derive(Clone, Copy)]

@@ -131,6 +131,8 @@ fn tables_may_come_from_any_spreadsheet() {
         with(";"),
         with("\t"),
         format!("sep=|\n{}", with("|")),
+        with("; ").replace('"', ""),
+        CSV.replace("name", "Name").replace("story", "STORY"),
         CSV.replace('\n', ",,\n"),
         CSV.replace('\n', "\n\n,,,,\n"),
         CSV.replace("name,cost,", "name , cost ,").replace(",12,", ", 12 ,"),

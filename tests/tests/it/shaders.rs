@@ -228,12 +228,19 @@ fn wrong_defines_are_errors() {
 fn includes_are_ingredients() {
     let project = samples("");
     project.write("lib/unused.wgsl", "fn half(x: f32) -> f32 { return x / 2.0; }");
-    project.write("lib/common.inc", "const float HALF = 0.5;");
+    project.write("lib/common.inc", "#include \"half.frag\"");
+    project.write("lib/half.frag", "const float HALF = 0.5;");
     project.write("a.comp", "#version 450\n#include <lib/common.inc>\nvoid main() {}");
     assert_eq!(project.cook().paths(), ["a.comp", "lit.wgsl", "particles.wgsl", "post.frag"]);
 
     project.write("build.rhai", r#"keep("lib/common.inc");"#);
     assert!(project.cook().paths().contains(&"lib/common.inc"));
+}
+
+#[test]
+fn a_broken_file_that_nothing_includes_is_an_error() {
+    assert_fails(&[("a.wgsl", "\nfn f( {")], &["a.wgsl:2: "]);
+    assert_fails(&[("a.frag", "#version 450\nvoid mian() {}")], &["a.frag", "entry point"]);
 }
 
 #[test]
@@ -314,6 +321,7 @@ fn an_error_in_an_included_file_is_at_its_line() {
         ("void f() {\n  float a = 1.0;\n  vec2 b = absent;\n}", 3),
         ("/* one\n two */\n#define A \\\n  1\nvoid f() {\n  vec2 a = vec3(1) + vec2(1);\n}", 6),
         ("\n#error no way\n", 2),
+        ("// It’s fine here.\nvoid\u{a0}f() {}", 2),
     ] {
         assert_fails(&[("a.comp", main), ("lib.glsl", library)], &[&format!("lib.glsl:{line}: ")]);
     }

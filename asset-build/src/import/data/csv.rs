@@ -18,6 +18,8 @@ pub(super) fn tidy(text: &str) -> Result<String> {
     let rows = rows(text, delimiter)?;
 
     let Some((first_line, first)) = rows.first() else { return Ok(String::new()) };
+    // People who type a table put a space after each delimiter, which is no part of the cell.
+    let is_spaced = first.len() > 1 && first.iter().skip(1).all(|cell| cell.starts_with(' '));
     let mut tidy = String::with_capacity(text.len());
     let mut tidy_line = 1;
     for (line, row) in &rows {
@@ -33,7 +35,8 @@ pub(super) fn tidy(text: &str) -> Result<String> {
             );
             return Err(Diagnostic::new(message).at_line(*line).hint(hint));
         }
-        let spelled = spell_row((0..first.len()).map(|index| row.get(index).unwrap_or_default()));
+        let cells = (0..first.len()).map(|index| row.get(index).unwrap_or_default());
+        let spelled = spell_row(cells.map(|cell| if is_spaced { cell.trim_start() } else { cell }));
         tidy += &"\n".repeat(line.saturating_sub(tidy_line));
         tidy_line = line + spelled.matches('\n').count();
         tidy += &spelled;

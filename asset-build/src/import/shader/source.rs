@@ -67,11 +67,9 @@ pub(super) struct Program {
 impl Program {
     /// `None` if the module has no entry point.
     pub fn new(source: Source, module: Module) -> Result<Option<Self>> {
-        if module.entry_points.is_empty() {
-            return Ok(None);
-        }
         let info = validate(&module).map_err(|(span, message)| source.error(span, &message))?;
-        Ok(Some(Self { wgsl: Ok(source.text.clone()), source, module, info }))
+        let program = Self { wgsl: Ok(source.text.clone()), source, module, info };
+        Ok(Some(program).filter(|program| !program.module.entry_points.is_empty()))
     }
 }
 

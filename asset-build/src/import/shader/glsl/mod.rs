@@ -38,9 +38,7 @@ pub(super) fn read(
         lines[line_of(text, offset).min(lines.len()) - 1].clone()
     });
     let source = Source { text, origin, renamed: BTreeMap::new() };
-    if !has_main(&source, &macros)? {
-        return Ok(None);
-    }
+    check_tokens(&source, &macros)?;
 
     let options = Options { stage, defines: macros.0.into_iter().collect() };
     let module = Frontend::default().parse(&options, &source.text).map_err(|errors| {
@@ -103,15 +101,13 @@ impl Macros {
     }
 }
 
-/// Also checks the limits on nesting, which macros can add to.
-fn has_main(source: &Source, macros: &Macros) -> Result<bool> {
+/// Checks the limits on nesting, which macros can add to.
+fn check_tokens(source: &Source, macros: &Macros) -> Result<()> {
     let mut nesting = Nesting::default();
-    let mut found = false;
     for token in macros.preprocess(&source.text) {
         let token = token.map_err(|(error, location)| {
             explain(source, &ErrorKind::PreprocessorError(error), location.into())
         })?;
-        found |= matches!(&token.value, TokenValue::Ident(name) if name == "main");
         let shape = match token.value {
             TokenValue::Punct(Punct::LeftParen | Punct::LeftBracket | Punct::LeftBrace) => {
                 Shape::Open
@@ -125,10 +121,17 @@ fn has_main(source: &Source, macros: &Macros) -> Result<bool> {
         };
         nesting.add(shape).map_err(|error| source.place(token.location.into(), error))?;
     }
-    Ok(found)
+    Ok(())
 }
 
 fn explain(source: &Source, kind: &ErrorKind, span: Span) -> Diagnostic {
+    // The preprocessor tells no place for this error.
+    if let ErrorKind::PreprocessorError(PreprocessorError::UnexpectedCharacter) = kind
+        && let Some((offset, stray)) = source.text.char_indices().find(|&(_, c)| !is_glsl(c))
+    {
+        let error = Diagnostic::new(format!("GLSL has no character {stray:?}")).hint("remove it");
+        return source.place(Span::from(offset..offset + stray.len_utf8()), error);
+    }
     let start = span.to_range().unwrap_or_default().start;
     let line = source.text.lines().nth(line_of(&source.text, start) - 1).unwrap_or_default().trim();
     let error = match kind {
@@ -148,6 +151,10 @@ fn explain(source: &Source, kind: &ErrorKind, span: Span) -> Diagnostic {
         _ => Diagnostic::new(kind),
     };
     source.place(span, error)
+}
+
+fn is_glsl(c: char) -> bool {
+    c.is_alphanumeric() || c.is_ascii_whitespace() || "_.+-/*%<>[](){}^|&~=!:;,?#\\".contains(c)
 }
 
 fn has_combined_sampler(line: &str) -> bool {

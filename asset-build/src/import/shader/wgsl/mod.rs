@@ -15,18 +15,6 @@ use crate::diagnostic::{Result, line_of};
 use crate::import::Inputs;
 use crate::source_path::SourcePath;
 
-const STAGES: &[&str] = &[
-    "vertex",
-    "fragment",
-    "compute",
-    "task",
-    "mesh",
-    "ray_generation",
-    "miss",
-    "any_hit",
-    "closest_hit",
-];
-
 pub(super) fn read(
     path: &SourcePath,
     bytes: &[u8],
@@ -37,16 +25,11 @@ pub(super) fn read(
     let text = decode(path, bytes)?;
 
     let words: Vec<&str> = tokens(&text).map(|token| token.text).collect();
-    let has_attribute =
-        |names: &[&str]| words.windows(2).any(|pair| pair[0] == "@" && names.contains(&pair[1]));
-    if !has_attribute(STAGES) {
-        return Ok(None);
-    }
-    let is_wesl =
-        has_attribute(&["if"]) || words.iter().any(|w| *w == "import" || w.contains("::"));
+    let is_wesl = words.windows(2).any(|pair| pair == ["@", "if"])
+        || words.iter().any(|&w| w == "import" || w.contains("::") || defines.contains_key(w));
 
     // Plain WGSL goes straight to naga, which knows more extensions than the linker does.
-    let source = if is_wesl || !defines.is_empty() {
+    let source = if is_wesl {
         link::link(path, text, defines, inputs)?
     } else {
         check_nesting(&text, &mut Default::default())?;

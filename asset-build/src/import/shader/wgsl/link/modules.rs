@@ -94,10 +94,9 @@ impl<'a> Modules<'a> {
         self.files.borrow_mut().insert(module.to_string(), file.clone());
 
         check_nesting(&file.text, nesting).map_err(|error| error.in_file(&file.path))?;
-        let mut unit = file
-            .text
-            .parse::<TranslationUnit>()
-            .map_err(|error| file.place(Some(error.span.start), Diagnostic::new(error.error)))?;
+        let mut unit = file.text.parse::<TranslationUnit>().map_err(|error| {
+            file.place(Some(error.span.start), syntax_error(&error.error.to_string()))
+        })?;
         self.check_imports(module, &file, &unit)?;
         self.define_constants(&file, &mut unit)?;
         Ok(Some(unit))
@@ -169,6 +168,14 @@ impl Resolver for Modules<'_> {
     fn resolve_source<'a>(&'a self, _: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
         Ok(Cow::Borrowed(""))
     }
+}
+
+/// The parser lists every token that could have come next, which helps only if they are few.
+fn syntax_error(message: &str) -> Diagnostic {
+    Diagnostic::new(match message.rsplit_once(", expected `") {
+        Some((cause, expected)) if expected.split(", ").count() > 4 => cause,
+        _ => message,
+    })
 }
 
 pub(super) fn absent(module: &ModulePath) -> Diagnostic {
