@@ -25,23 +25,33 @@ impl Default for Limits {
 }
 
 impl Limits {
+    pub const KEYS: [&str; 2] = ["time_limit", "memory_limit"];
+
     /// Reads `#{ time_limit: seconds, memory_limit: megabytes }`, either of which may be absent.
     pub fn from_map(map: &rhai::Map) -> Result<Self> {
         let mut limits = Self::default();
         for (key, value) in map {
             let number = value.as_float().or(value.as_int().map(|number| number as f64));
-            let number = number.ok().filter(|&number| number > 0.0).ok_or_else(|| {
-                expected("a number above zero", &value.to_string()).context(format_args!("`{key}`"))
-            });
-            match key.as_str() {
-                "time_limit" => {
-                    limits.time = Duration::try_from_secs_f64(number?).unwrap_or(Duration::MAX)
-                }
-                "memory_limit" => limits.megabytes = number?.ceil() as u32,
-                _ => return Err(unknown_key(key, &["time_limit", "memory_limit"])),
+            if !Self::KEYS.contains(&key.as_str()) {
+                return Err(unknown_key(key, &Self::KEYS));
             }
+            let number = number.map_err(|_| expected("a number", &value.to_string()));
+            let set = number.and_then(|number| limits.set(key, number));
+            set.map_err(|error| error.context(format_args!("`{key}`")))?;
         }
         Ok(limits)
+    }
+
+    /// Sets one of [`Self::KEYS`].
+    pub fn set(&mut self, key: &str, number: f64) -> Result<()> {
+        match key {
+            _ if number.is_nan() || number <= 0.0 => {
+                return Err(expected("a number above zero", &number.to_string()));
+            }
+            "time_limit" => self.time = Duration::try_from_secs_f64(number).unwrap_or(Duration::MAX),
+            _ => self.megabytes = number.ceil() as u32,
+        }
+        Ok(())
     }
 }
 

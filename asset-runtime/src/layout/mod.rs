@@ -3,7 +3,9 @@
 
 pub mod atlas;
 pub mod clip;
+pub mod collider;
 pub mod model;
+pub mod prefab;
 mod span;
 pub mod texture;
 

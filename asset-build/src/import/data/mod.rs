@@ -60,11 +60,6 @@ pub(crate) fn write(path: &SourcePath, value: &Value) -> Result<Vec<u8>> {
     }
 }
 
-/// A value from a script as a product. The caller adds the label and the references.
-pub(crate) fn product(value: &Value) -> Result<Product> {
-    Ok(Product { extension: Some("json"), ..Product::new(Kind::Data, serde_json::to_vec(value)?) })
-}
-
 fn format_of(path: &SourcePath) -> Result<DataFormat> {
     match path.extension().as_str() {
         "json" => Ok(DataFormat::Json),

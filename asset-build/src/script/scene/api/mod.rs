@@ -1,0 +1,56 @@
+//! The types and functions of scene scripts. `docs/scene-scripts.md` describes each.
+//!
+//! A script holds no part of the scene or the manifest, only [`Handle`]s to them, so a write through
+//! any copy of one reaches everybody.
+
+mod class;
+mod convert;
+mod manifest;
+mod material;
+mod mesh;
+mod node;
+mod optics;
+mod props;
+mod scene;
+
+use std::sync::{Arc, LazyLock};
+
+use rhai::{Dynamic, Module};
+
+use super::session::Shared;
+pub(super) use manifest::read_limits;
+
+/// Built once, since a run may make thousands of engines.
+pub(super) static MODULE: LazyLock<Arc<Module>> = LazyLock::new(|| {
+    let mut module = Module::new();
+    scene::register(&mut module);
+    node::register(&mut module);
+    mesh::register(&mut module);
+    material::register(&mut module);
+    optics::register(&mut module);
+    props::register(&mut module);
+    manifest::register(&mut module);
+    Arc::new(module)
+});
+
+/// What a script has in place of the thing that `id` names.
+#[derive(Clone)]
+struct Handle<I> {
+    session: Shared,
+    id: I,
+}
+
+/// What a [`Handle`] can hold.
+trait Key: Copy + PartialEq + Send + Sync + 'static {}
+
+impl<I: Copy + PartialEq + Send + Sync + 'static> Key for I {}
+
+fn handle(session: &Shared, id: impl Key) -> Dynamic {
+    Dynamic::from(Handle { session: session.clone(), id })
+}
+
+/// `scene`, `manifest` and `out`.
+pub(super) fn arguments(session: &Shared) -> impl Iterator<Item = Dynamic> {
+    let scene = handle(session, scene::TheScene);
+    [scene, handle(session, manifest::TheManifest), handle(session, manifest::Out)].into_iter()
+}

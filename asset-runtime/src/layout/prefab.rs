@@ -1,0 +1,42 @@
+//! A prefab is a block of tables that starts with its [`Header`].
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Span, Str};
+use crate::Transform;
+
+/// Stands for no parent, or no reference.
+pub const NONE: u32 = u32::MAX;
+
+/// The entities, each after its parent.
+pub type Header = Span<Entity>;
+
+/// One entity.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Entity {
+    /// Need not be unique.
+    pub name: Str,
+    /// An index among the entities, or [`NONE`].
+    pub parent: u32,
+    /// Relative to the parent.
+    pub transform: Transform,
+    /// An index among the product's references, or [`NONE`].
+    pub mesh: u32,
+    /// An index among the product's references, or [`NONE`].
+    pub model: u32,
+    /// An index among the product's references, or [`NONE`].
+    pub collider: u32,
+    /// In the order that they were added.
+    pub components: Span<Component>,
+}
+
+/// A named value.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Component {
+    /// Unique within the entity.
+    pub name: Str,
+    /// A handle is the text of its path, or `#label` for a product of the same scene.
+    pub json: Str,
+}
