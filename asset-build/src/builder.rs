@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::context::Context;
 use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
 use crate::engine::pool::Pool;
 use crate::engine::{Project, Tally};
 use crate::extensions::{Extensions, Outputs};
@@ -50,7 +51,7 @@ pub(crate) struct Surroundings {
     pub cache: PathBuf,
     pub target: Target,
     pub outputs: Vec<PathBuf>,
-    pub lock_files: Vec<PathBuf>,
+    pub libraries: Option<Digest>,
 }
 
 impl Default for Build {
@@ -224,7 +225,7 @@ impl Build {
             cache: "target/asset-cache".into(),
             target: Target::default(),
             outputs: out.into_iter().map(Path::to_owned).collect(),
-            lock_files: Vec::new(),
+            libraries: None,
         };
         let run = || {
             let pool = Pool::new(self.threads, None)?;
@@ -266,7 +267,7 @@ impl Build {
             roots,
             cache,
             outputs,
-            lock_files: surroundings.lock_files,
+            libraries: surroundings.libraries,
             target: Arc::new(self.target.unwrap_or(surroundings.target)),
             extensions: Arc::new(self.extensions),
         })

@@ -20,6 +20,7 @@ mod emit;
 mod engine;
 mod extensions;
 mod import;
+mod live;
 mod pattern;
 mod plan;
 mod report;

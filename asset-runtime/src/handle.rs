@@ -7,7 +7,7 @@ use std::task::Poll;
 
 use crate::entry::{Link, Symbol};
 use crate::product::{Product, Wait};
-use crate::{Asset, AssetPath, Kind, LoadError};
+use crate::{Asset, AssetPath, Bytes, Kind, LoadError};
 
 /// Names one asset of type `T`.
 ///
@@ -89,6 +89,11 @@ impl AnyHandle {
     /// The typed handle, if the asset is a `T`.
     pub fn typed<T: Asset>(self) -> Option<Handle<T>> {
         (self.kind() == T::KIND).then_some(Handle::from_link(self.0))
+    }
+
+    /// The product as it is stored, such as a KTX2 or GLB file, for another library's loader.
+    pub fn try_bytes(self) -> Result<Bytes, LoadError> {
+        Handle::from_link(self.0).try_get()
     }
 
     /// The canonical text of the asset's path.

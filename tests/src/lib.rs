@@ -2,15 +2,20 @@
 
 mod cooked;
 mod damage;
+mod game;
 mod machine;
+mod probe;
 mod project;
+pub mod samples;
 mod validator;
 mod vertex_cache;
 
 use asset_build::{Diagnostic, Target};
 
 pub use cooked::Cooked;
+pub use game::Game;
 pub use machine::{cli, corpus, fixture, skip, target_dir, tool, workspace};
+pub use probe::Probe;
 pub use project::{Project, copy, files, write};
 pub use validator::{glb_errors, validate_glbs};
 pub use vertex_cache::{CacheUse, cache_misses, glb_chunks};

@@ -34,7 +34,7 @@ pub(crate) struct Cache {
     wary: bool,
     found_damage: AtomicBool,
     /// What could not be written lives here for the run.
-    unwritten: Mutex<HashMap<Digest, Content>>,
+    unwritten: Arc<Mutex<HashMap<Digest, Content>>>,
     write_error: OnceLock<io::Error>,
 }
 
@@ -42,6 +42,11 @@ impl Cache {
     pub fn new(folder: PathBuf, wary: bool) -> Self {
         let (found_damage, unwritten, write_error) = Default::default();
         Self { folder, wary, found_damage, unwritten, write_error }
+    }
+
+    /// The same cache, with no memory of damage.
+    pub fn reopen(&self) -> Self {
+        Self { unwritten: self.unwritten.clone(), ..Self::new(self.folder.clone(), false) }
     }
 
     pub fn put(&self, bytes: Content) -> Blob {
@@ -71,6 +76,7 @@ impl Cache {
         match fs::read(self.location(blob)) {
             Ok(bytes) if Digest::of_bytes(&bytes) == blob.digest => Ok(Arc::new(bytes)),
             _ => {
+                let _ = fs::remove_file(self.location(blob));
                 self.found_damage.store(true, Ordering::Relaxed);
                 Err(Diagnostic::new("a file in the cache keeps getting damaged")
                     .hint(format!("delete `{}`", self.folder.display())))

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::builder::Surroundings;
+use crate::cache::code;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::target::{System, Target};
@@ -61,21 +62,23 @@ impl Environment {
         Ok(Self { mode, out_dir, manifest: variable("CARGO_MANIFEST_PATH")?.into(), target })
     }
 
-    pub fn surroundings(&self) -> Surroundings {
+    pub fn surroundings(&self, libraries: Option<Digest>) -> Surroundings {
         let target_dir = self.target_dir();
-        // Cargo does not say which workspace it is building, so each likely one counts.
+        let (cache, outputs) = (target_dir.join("asset-cache"), vec![target_dir.into()]);
+        Surroundings { cache, target: self.target.clone(), outputs, libraries }
+    }
+
+    /// Identifies the built-in steps. Cargo does not say which workspace it is building, so the
+    /// lock file of each likely one counts.
+    pub fn libraries(&self) -> Option<Digest> {
         let nearest_lock = |start: &Path| {
             start.ancestors().map(|folder| folder.join("Cargo.lock")).find(|file| file.is_file())
         };
-        let lock_files = [nearest_lock(&self.manifest), nearest_lock(target_dir)];
-        let mut lock_files: Vec<PathBuf> = lock_files.into_iter().flatten().collect();
-        lock_files.dedup();
-        Surroundings {
-            cache: target_dir.join("asset-cache"),
-            target: self.target.clone(),
-            outputs: vec![target_dir.into()],
-            lock_files,
-        }
+        let mut files = Vec::from_iter(
+            [&self.manifest, self.target_dir()].into_iter().filter_map(nearest_lock),
+        );
+        files.dedup();
+        code::built_in(&files)
     }
 
     /// `OUT_DIR` is `TARGET_DIR/[TRIPLE/]PROFILE/build/…`. Other build systems get their own cache.

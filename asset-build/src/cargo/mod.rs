@@ -1,5 +1,6 @@
 //! The engine's caller in a build script. Only this folder knows of Cargo.
 
+mod cooker;
 mod environment;
 
 use std::fmt::Display;
@@ -8,9 +9,10 @@ use std::time::{Duration, Instant};
 
 use asset_runtime::index::{DIGEST_VARIABLE, FOLDER};
 
+use self::cooker::Serve;
 use self::environment::{EMBED_VARIABLE, Environment, Mode};
 use crate::builder::{self, Build, CACHE_VARIABLE};
-use crate::cook::Depth;
+use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::emit::Bytes;
 use crate::emit::embed::{Embedded, Embedding};
@@ -23,6 +25,12 @@ use crate::target::PLATFORM_VARIABLE;
 const NOTICEABLE: Duration = Duration::from_secs(5);
 
 pub(crate) fn run(build: Build) {
+    if let Some(Serve { libraries }) = Serve::read() {
+        let threads = build.threads;
+        let project =
+            |it: Environment| build.without_target().into_project(it.surroundings(libraries));
+        crate::live::serve(Environment::read().and_then(project), threads);
+    }
     let tally = cook(build).unwrap_or_else(Tally::failed);
     tally.warnings.iter().for_each(|warning| tell("warning", warning));
     tally.errors.iter().for_each(|error| tell("error", error));
@@ -32,11 +40,13 @@ fn cook(build: Build) -> Result<Tally> {
     let start = Instant::now();
     let pool = Pool::new(build.threads, jobserver())?;
     let environment = Environment::read()?;
-    let project = build.without_target().into_project(environment.surroundings())?;
+    let project =
+        build.without_target().into_project(environment.surroundings(environment.libraries()))?;
+    let launch_file = cooker::launch_file(&environment.out_dir);
 
     let (depth, bytes) = match environment.mode {
         Mode::Sealed => (Depth::Full, Bytes::Embedded),
-        Mode::Live => (Depth::Outline, Bytes::Live(&[])),
+        Mode::Live => (Depth::Outline, Bytes::Live(launch_file.as_os_str().as_encoded_bytes())),
         Mode::Docs => (Depth::Outline, Bytes::Nowhere),
     };
     let embedding = Embedding {
@@ -45,8 +55,13 @@ fn cook(build: Build) -> Result<Tally> {
         bytes,
         through_rustc: std::env::var_os(EMBED_VARIABLE).is_some_and(|way| way == "include"),
     };
-    let (embedded, mut tally) =
-        pool.run(|| builder::cook(&project, depth, |listing| embedding.write(listing)));
+    let emit = |listing: &Listing| {
+        if environment.mode == Mode::Live {
+            cooker::install(&launch_file, listing.plan.world.program(), project.libraries)?;
+        }
+        embedding.write(listing)
+    };
+    let (embedded, mut tally) = pool.run(|| builder::cook(&project, depth, emit));
 
     watch(&environment, &project, &tally)?;
     if let Some(embedded) = embedded {

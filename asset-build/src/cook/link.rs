@@ -61,27 +61,41 @@ impl Textures {
     }
 }
 
+/// The asset that a reference leads to.
+pub(crate) struct Target {
+    pub path: AssetPath,
+    pub kind: Kind,
+    pub job: Arc<Job>,
+}
+
+impl Output {
+    /// The product that has `label`, and so goes by `path`.
+    pub fn part(&self, path: &AssetPath, label: Option<&str>) -> Result<&Arc<Stored>> {
+        self.product(label).ok_or_else(|| {
+            let labels = self.products.iter().filter_map(|product| product.label.as_deref());
+            Diagnostic::new(format!("there is no part `{path}`"))
+                .suggest(label.unwrap_or_default(), labels)
+        })
+    }
+}
+
 impl Listing {
-    /// The path and kind of what a product in the `output` of `job` refers to.
+    /// What a product in the `output` of `job` refers to.
     pub fn follow(
         &self,
         textures: &mut Textures,
-        job: &Job,
+        job: &Arc<Job>,
         output: &Output,
         reference: &Reference,
-    ) -> Result<(AssetPath, Kind)> {
+    ) -> Result<Target> {
         let sibling = |label: Option<&str>, expected: Option<Kind>| {
-            let Some(product) = output.product(label) else {
-                let labels = output.products.iter().filter_map(|product| product.label.as_deref());
-                let error = Diagnostic::new(format!("there is no part `{}`", path_of(job, label)));
-                return Err(error.suggest(label.unwrap_or_default(), labels));
-            };
-            let (path, found) = (path_of(job, label), product.kind);
+            let path = path_of(job, label);
+            let found = output.part(&path, label)?.kind;
             match expected {
                 Some(expected) if expected != found => {
                     Err(FindError::WrongKind { path, expected, found }.into())
                 }
-                _ => Ok((path, found)),
+                _ => Ok(Target { path, kind: found, job: job.clone() }),
             }
         };
         match reference {
@@ -92,12 +106,12 @@ impl Listing {
             Reference::Named { path, kind } => {
                 let asset = lookup(&self.assets, path.as_str(), *kind)
                     .map_err(|error| self.explain(&error))?;
-                Ok((asset.path.clone(), asset.kind))
+                Ok(Target { path: asset.path.clone(), kind: asset.kind, job: asset.job.clone() })
             }
-            Reference::Texture { image, slot } => Ok((
-                textures.job(&self.plan, job, output, image, slot)?.path.clone(),
-                Kind::Texture,
-            )),
+            Reference::Texture { image, slot } => {
+                let job = textures.job(&self.plan, job, output, image, slot)?;
+                Ok(Target { path: job.path.clone(), kind: Kind::Texture, job })
+            }
         }
     }
 

@@ -47,6 +47,8 @@ pub(crate) struct Asset {
     pub label: Option<String>,
     /// In an outline this is absent, or has no bytes that a game could use.
     pub product: Option<Arc<Stored>>,
+    /// The run that made the product.
+    pub run: Option<Arc<Run>>,
     /// The index of each asset that the product refers to.
     pub links: Vec<usize>,
 }
@@ -82,8 +84,7 @@ impl Listing {
         let world = plan.world.clone();
         let mut seen = HashSet::new();
         let jobs = plan.jobs.iter().filter(|job| seen.insert(job.path.clone())).cloned();
-        let (first, mut rest): (Vec<_>, Vec<_>) = jobs
-            .partition(|job| matches!(job.settings.importer, Importer::Scene | Importer::Shader));
+        let (first, mut rest): (Vec<_>, Vec<_>) = jobs.partition(|job| job.is_outlined());
         let mut listing = Self { withheld: plan.withheld.clone(), assets: Vec::new(), plan };
 
         let mut done: Vec<Done> =
@@ -153,7 +154,7 @@ impl Listing {
         jobs
     }
 
-    fn add(&mut self, job: &Arc<Job>, run: &Run) {
+    fn add(&mut self, job: &Arc<Job>, run: &Arc<Run>) {
         let world = &self.plan.world;
         run.warnings.iter().for_each(|warning| world.warn(blame(job, warning.clone())));
         match &run.output {
@@ -169,6 +170,7 @@ impl Listing {
                 job: job.clone(),
                 label: product.label.clone(),
                 product: Some(product.clone()),
+                run: Some(run.clone()),
                 links: Vec::new(),
             })),
         }
@@ -182,7 +184,7 @@ impl Listing {
                 let mut links = Vec::new();
                 for reference in &product.references {
                     match self.follow(textures, job, output, reference) {
-                        Ok((path, _)) => links.extend(self.index_of(&path)),
+                        Ok(target) => links.extend(self.index_of(&target.path)),
                         Err(_) if quiet && matches!(reference, Reference::Named { .. }) => {}
                         Err(error) => {
                             self.plan.world.error(blame(job, self.place(error, product, reference)))
@@ -209,6 +211,7 @@ fn foresee(job: &Arc<Job>) -> Vec<Asset> {
         job: job.clone(),
         label,
         product: None,
+        run: None,
         links: Vec::new(),
     };
     let members = match &job.source.input {

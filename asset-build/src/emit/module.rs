@@ -35,7 +35,10 @@ pub fn changes() -> ::asset_runtime::Changes {{ ::asset_runtime::internal::chang
                 out,
                 "#[doc = \"Cooks any source with any settings. Only a live build has this.\"]
 pub fn cook<T: ::asset_runtime::Asset>(path: impl ::core::convert::AsRef<str>)
-    -> ::core::result::Result<::asset_runtime::Variant<T>, ::asset_runtime::LoadError> {{ {open}.cook(path.as_ref()) }}
+    -> ::core::result::Result<::asset_runtime::live::Variant<T>, ::asset_runtime::LoadError> {{ {open}.cook(path.as_ref()) }}
+#[doc = \"Like `cook`, with typed settings on top of those in the path.\"]
+pub fn cook_with<T: ::asset_runtime::Asset>(path: impl ::core::convert::AsRef<str>, settings: &dyn ::asset_runtime::live::Settings)
+    -> ::core::result::Result<::asset_runtime::live::Variant<T>, ::asset_runtime::LoadError> {{ {open}.cook_with(path.as_ref(), settings) }}
 "
             )?;
         }

@@ -1,6 +1,6 @@
 //! The files that steps see: those on disk, and those that generators made.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use asset_runtime::internal::{natural_order, nearest};
@@ -47,6 +47,19 @@ impl Files {
     pub fn new(sources: Arc<Sources>, cache: Arc<Cache>) -> Self {
         let (generated, promised, possible, names) = Default::default();
         Self { sources, cache, generated, promised, possible, names }
+    }
+
+    /// The same generated files, over another listing of the disk.
+    pub fn over(&self, sources: Sources, cache: Arc<Cache>) -> Self {
+        Self { generated: self.generated.clone(), ..Self::new(Arc::new(sources), cache) }
+    }
+
+    /// The files that are new, or may have other content.
+    pub fn changed_since(&self, earlier: &Self) -> BTreeSet<SourcePath> {
+        let generated = (self.generated.iter())
+            .filter(|(path, file)| earlier.generated.get(*path) != Some(file))
+            .map(|(path, _)| path);
+        self.sources.changed_since(&earlier.sources).chain(generated).cloned().collect()
     }
 
     pub fn add_generated(&mut self, path: SourcePath, file: Result<Blob>) {

@@ -35,8 +35,8 @@ pub(crate) struct Project {
     pub cache: PathBuf,
     /// Folders that the build writes, and so must not read.
     pub outputs: Vec<PathBuf>,
-    /// Where the versions of this crate's libraries may be pinned.
-    pub lock_files: Vec<PathBuf>,
+    /// Identifies the built-in steps, where that can be done apart from the running program.
+    pub libraries: Option<Digest>,
     pub target: Arc<Target>,
     pub extensions: Arc<Extensions>,
 }
@@ -78,7 +78,7 @@ impl Project {
     pub fn run<T>(&self, work: impl Fn(&Arc<World>) -> Result<Option<T>>) -> (Option<T>, Tally) {
         let (mut wary, mut ran) = (false, 0);
         for attempt in 1.. {
-            let world = match self.world(wary) {
+            let world = match self.world(wary, None) {
                 Ok(world) => Arc::new(world),
                 Err(error) => return (None, Tally::failed(error)),
             };
@@ -86,7 +86,7 @@ impl Project {
                 world.error(error);
                 None
             });
-            world.stamps.save();
+            world.stamps.save(world.files.sources.locations());
             let mut tally = std::mem::take(&mut *world.tally());
             ran += tally.ran;
             if !world.should_restart() || attempt == ATTEMPTS {
@@ -99,28 +99,47 @@ impl Project {
         unreachable!("the last attempt returns")
     }
 
-    pub fn world(&self, wary: bool) -> Result<World> {
+    /// Lists the roots, and keeps what is still true of an `earlier` listing.
+    pub fn world_after(&self, earlier: Option<&World>) -> Result<World> {
+        self.world(false, earlier)
+    }
+
+    fn world(&self, wary: bool, earlier: Option<&World>) -> Result<World> {
         let cache = Arc::new(Cache::new(self.cache.clone(), wary));
         let stamps = Arc::new(Stamps::load(cache.stamps_of(&self.roots[0].folder)));
-        let (sources, built_in) = rayon::join(
-            || Sources::scan(self.roots.clone(), &self.outputs, stamps.clone()),
-            || code::built_in(&self.lock_files),
-        );
+        let mut sources = Sources::scan(self.roots.clone(), &self.outputs, stamps.clone())?;
+        earlier.inspect(|earlier| sources.inherit(&earlier.files.sources));
         Ok(World {
-            files: Files::new(Arc::new(sources?), cache.clone()),
+            files: Files::new(Arc::new(sources), cache.clone()),
             cache,
             target: self.target.clone(),
             extensions: self.extensions.clone(),
             scripts: Arc::default(),
             stamps,
-            built_in,
-            program: Arc::default(),
+            built_in: self.libraries,
+            program: earlier.map(|earlier| earlier.program.clone()).unwrap_or_default(),
             tally: Arc::default(),
         })
     }
 }
 
 impl World {
+    /// This world, with the new content of the files that were `saved`.
+    pub fn with_saved(&self, saved: &BTreeSet<SourcePath>) -> Self {
+        let cache = Arc::new(self.cache.reopen());
+        Self {
+            files: self.files.over(self.files.sources.with_saved(saved), cache.clone()),
+            cache,
+            target: self.target.clone(),
+            extensions: self.extensions.clone(),
+            scripts: Arc::default(),
+            stamps: self.stamps.clone(),
+            built_in: self.built_in,
+            program: self.program.clone(),
+            tally: Arc::default(),
+        }
+    }
+
     pub fn tally(&self) -> MutexGuard<'_, Tally> {
         self.tally.lock().unwrap()
     }
@@ -156,7 +175,8 @@ impl World {
         self.tally().outside.insert(outside);
     }
 
-    fn should_restart(&self) -> bool {
+    /// Whether a file changed or the cache was damaged under some step.
+    pub fn should_restart(&self) -> bool {
         self.files.sources.changed_meanwhile() || self.cache.found_damage()
     }
 }

@@ -42,6 +42,8 @@ pub(crate) struct Plan {
     pub withheld: BTreeMap<SourcePath, Withheld>,
     /// Each member of an atlas, and that atlas.
     pub sprites: BTreeMap<SourcePath, SourcePath>,
+    /// False if a call in `build.rhai` was wrong, and so left out.
+    pub has_all_rules: bool,
     sources: Sources,
     stacks: job::Stacks,
 }
@@ -49,14 +51,16 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn make(world: &Arc<World>) -> Result<Self> {
         let (rules, reads) = read_rules(world)?;
+        let has_all_rules = !world.has_errors();
         let (world, generated) =
             generate::run(world.clone(), &rules.generators, Digest::of(&reads));
         check_reads(&world, &reads)?;
 
-        let (sidecars, atlases, derived) = Default::default();
-        let sources = Sources { rules, sidecars, converted: generated.converted, atlases, derived };
+        let (sidecars, broken, atlases, derived) = Default::default();
+        let sources =
+            Sources { rules, sidecars, broken, converted: generated.converted, atlases, derived };
         let (jobs, withheld, sprites, stacks) = Default::default();
-        let mut plan = Self { world, jobs, withheld, sprites, sources, stacks };
+        let mut plan = Self { world, jobs, withheld, sprites, has_all_rules, sources, stacks };
         plan.add_declared();
         plan.check_patterns();
         let names = plan.select(&generated.consumed);
@@ -67,6 +71,7 @@ impl Plan {
     /// What `name` is made from, whether or not it ships.
     pub fn source(&self, name: &SourcePath) -> Result<Source> {
         if !self.sources.exists(&self.world.files, name) {
+            self.sources.check_sidecar(name)?;
             return Err(self.world.files.absent(name));
         }
         self.sources.get(&self.world.files, name)
@@ -94,13 +99,16 @@ impl Plan {
         let mut derived = std::mem::take(&mut self.sources.rules.derived);
         for path in step.world().files.paths().filter(|path| !is_litter(path)) {
             let Some(name) = path.sidecar_subject() else { continue };
-            match self.report(Sidecar::read(&step, path)) {
-                Some(Sidecar { source: Some((source, origin)), layer, scene_key, .. }) => {
+            match Sidecar::read(&step, path) {
+                Ok(Sidecar { source: Some((source, origin)), layer, scene_key, .. }) => {
                     self.report(scene_key.map_or(Ok(()), |key| Err(misplaced(&key))));
                     derived.push(Derived { name, source, layer, origin });
                 }
-                Some(sidecar) => drop(self.sources.sidecars.insert(name, sidecar)),
-                None => {}
+                Ok(sidecar) => drop(self.sources.sidecars.insert(name, sidecar)),
+                Err(error) => {
+                    self.world.error(error.clone());
+                    self.sources.broken.insert(name, error);
+                }
             }
         }
         for derived in derived {

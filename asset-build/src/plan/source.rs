@@ -45,6 +45,8 @@ pub(super) struct Sources {
     pub rules: Rules,
     /// By the name that each speaks for.
     pub sidecars: BTreeMap<SourcePath, Sidecar>,
+    /// The error of each sidecar that cannot be read. Its source is not cooked without it.
+    pub broken: BTreeMap<SourcePath, Diagnostic>,
     pub converted: BTreeMap<SourcePath, SourcePath>,
     pub atlases: BTreeMap<SourcePath, (Vec<SourcePath>, Arc<Layer>)>,
     pub derived: BTreeMap<SourcePath, Derived>,
@@ -53,6 +55,10 @@ pub(super) struct Sources {
 impl Sources {
     pub fn exists(&self, files: &Files, name: &SourcePath) -> bool {
         files.contains(name) || self.atlases.contains_key(name) || self.derived.contains_key(name)
+    }
+
+    pub fn check_sidecar(&self, name: &SourcePath) -> Result<()> {
+        self.broken.get(name).cloned().map_or(Ok(()), Err)
     }
 
     pub fn get(&self, files: &Files, name: &SourcePath) -> Result<Source> {
@@ -69,9 +75,11 @@ impl Sources {
             base = source;
         }
 
+        self.check_sidecar(&base)?;
         let mut source = self.underived(&base);
         let mut ancestors = vec![base];
         for (derived, label) in chain.into_iter().rev() {
+            self.check_sidecar(&derived.name)?;
             if let Some(label) = label {
                 source.pick(label).map_err(|error| derived.origin.blame(error))?;
             }

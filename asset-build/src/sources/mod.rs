@@ -8,8 +8,9 @@ pub(crate) mod litter;
 mod locate;
 mod scan;
 pub(crate) mod stamp;
+pub(crate) mod watch;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -55,6 +56,46 @@ impl Sources {
     pub fn scan(roots: Vec<Root>, outputs: &[PathBuf], stamps: Arc<Stamps>) -> Result<Self> {
         let files = scan::scan(&roots, outputs)?;
         Ok(Self { roots, files, stamps, changed_meanwhile: Arc::default() })
+    }
+
+    /// Takes over the hashes of the files that are as they were in an `earlier` listing.
+    pub fn inherit(&mut self, earlier: &Self) {
+        for (path, file) in &mut self.files {
+            if let (Ok(file), Some(Ok(old))) = (file, earlier.files.get(path))
+                && file.stamp == old.stamp
+            {
+                *file = old.clone();
+            }
+        }
+    }
+
+    /// This listing, with another look at each of its files that was `saved`.
+    pub fn with_saved(&self, saved: &BTreeSet<SourcePath>) -> Self {
+        let mut files = self.files.clone();
+        for path in saved {
+            if let Some(Ok(old)) = files.remove(path)
+                && scan::escape(&old.location, &self.roots).is_none()
+            {
+                files.insert(path.clone(), scan::describe(&old.location));
+            }
+        }
+        let (roots, stamps) = (self.roots.clone(), self.stamps.clone());
+        Self { roots, files, stamps, changed_meanwhile: Arc::default() }
+    }
+
+    /// The files that this listing has not inherited from an `earlier` one.
+    pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a SourcePath> {
+        let is_same = |path, file: &Result<Arc<File>>| match (file, earlier.files.get(path)) {
+            (Ok(file), Some(Ok(old))) => Arc::ptr_eq(file, old),
+            (Err(_), Some(Err(_))) => true,
+            _ => false,
+        };
+        self.files.iter().filter(move |(path, file)| !is_same(*path, file)).map(|(path, _)| path)
+    }
+
+    /// Where each file lies.
+    pub fn locations(&self) -> impl Iterator<Item = &Path> {
+        self.files.values().flatten().map(|file| &*file.location)
     }
 
     pub fn roots(&self) -> &[Root] {

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::source_path::{SourcePath, outside_roots};
 
 /// Folders that are large and that no asset has a reason to read.
-const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
+pub(super) const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
 
 pub(super) fn scan(
     roots: &[Root],
@@ -98,7 +98,7 @@ pub(super) fn describe(location: &Path) -> Result<Arc<File>> {
 }
 
 /// The fault of a symlink that leaves the roots.
-fn escape(link: &Path, roots: &[Root]) -> Option<Diagnostic> {
+pub(super) fn escape(link: &Path, roots: &[Root]) -> Option<Diagnostic> {
     match fs::canonicalize(link) {
         Ok(end) if roots.iter().any(|root| end.starts_with(&root.folder)) => None,
         Ok(end) => Some(outside_roots(&end.to_string_lossy()).context("this is a symlink")),

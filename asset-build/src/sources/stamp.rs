@@ -63,7 +63,7 @@ pub(crate) struct Stamps {
     /// Files touched after this could be saved again under the same stamp.
     settled_before: u128,
     known: HashMap<Digest, (Stamp, Digest)>,
-    /// What this run confirmed or found. Only that is kept, so deleted files drop out.
+    /// What this run confirmed or found.
     current: Mutex<HashMap<Digest, (Stamp, Digest)>>,
 }
 
@@ -95,14 +95,20 @@ impl Stamps {
     }
 
     pub fn forget(&self, location: &Path) {
-        self.current.lock().unwrap().remove(&key(location));
+        // No file has this stamp, and the entry displaces the known one.
+        let void = Stamp { size: u64::MAX, modified: 0, changed: 0, inode: 0 };
+        self.current.lock().unwrap().insert(key(location), (void, Digest::of(&())));
     }
 
-    /// A failure to save only costs the next run some hashing.
-    pub fn save(&self) {
-        let current = self.current.lock().unwrap();
-        if *current != self.known {
-            let _ = envelope::write(&self.file, &*current);
+    /// Keeps what is known of the `listed` files too, which a live build does not hash. Deleted
+    /// files drop out. A failure to save only costs the next run some hashing.
+    pub fn save<'a>(&self, listed: impl Iterator<Item = &'a Path>) {
+        let current = &mut *self.current.lock().unwrap();
+        if current.iter().any(|(key, found)| self.known.get(key) != Some(found)) {
+            for (key, known) in listed.filter_map(|path| self.known.get_key_value(&key(path))) {
+                current.entry(*key).or_insert(*known);
+            }
+            let _ = envelope::write(&self.file, current);
         }
     }
 }

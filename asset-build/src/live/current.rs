@@ -1,0 +1,134 @@
+//! The latest snapshot, which saves and new plans replace.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+
+use super::snapshot::Snapshot;
+use super::tell;
+use crate::cook::{Depth, Listing};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::{Project, World};
+use crate::source_path::SourcePath;
+
+pub(super) struct Current {
+    project: Result<Project>,
+    state: Mutex<State>,
+    turned: Condvar,
+}
+
+struct State {
+    /// An error until there has been a plan that could be trusted.
+    snapshot: Result<Arc<Snapshot>>,
+    generation: u64,
+    /// Plans are counted: how many there must have been to cover all saves, and how many there were.
+    due: u64,
+    begun: u64,
+    done: u64,
+    /// What was saved since the latest plan was begun.
+    saved: BTreeSet<SourcePath>,
+    /// What the latest plan found wrong.
+    errors: BTreeSet<Diagnostic>,
+    warnings: BTreeSet<Diagnostic>,
+}
+
+impl Current {
+    pub fn new(project: Result<Project>) -> Self {
+        let snapshot = Err(Diagnostic::new("there is no plan yet"));
+        let (generation, begun, done, saved, errors, warnings) = Default::default();
+        let state = State { snapshot, generation, due: 1, begun, done, saved, errors, warnings };
+        Self { project, state: Mutex::new(state), turned: Condvar::new() }
+    }
+
+    pub fn project(&self) -> Result<&Project> {
+        self.project.as_ref().map_err(Diagnostic::clone)
+    }
+
+    /// Waits only for the first plan.
+    pub fn snapshot(&self) -> Result<Arc<Snapshot>> {
+        self.wait_until(|state| state.done > 0).snapshot.clone()
+    }
+
+    /// Waits until all that is saved so far has been planned.
+    pub fn settled(&self) -> Result<Arc<Snapshot>> {
+        let due = self.lock().due;
+        self.wait_until(|state| state.done >= due).snapshot.clone()
+    }
+
+    /// Whether the latest plan has reported an error in the same file.
+    pub fn has_reported(&self, error: &Diagnostic) -> bool {
+        self.lock().errors.iter().any(|other| other.file() == error.file())
+    }
+
+    /// Takes in new content at once, and asks for a new plan.
+    pub fn save(&self, paths: &BTreeSet<SourcePath>) -> Result<Arc<Snapshot>> {
+        let mut state = self.lock();
+        state.due = state.begun + 1;
+        state.saved.extend(paths.iter().cloned());
+        if let Ok(old) = state.snapshot.clone() {
+            state.publish(old.listing.clone(), old.world.with_saved(paths));
+        }
+        self.turned.notify_all();
+        state.snapshot.clone()
+    }
+
+    /// Waits until a plan is due, and makes it. Returns the snapshots before and after.
+    pub fn plan(&self) -> [Result<Arc<Snapshot>>; 2] {
+        let before = {
+            let mut state = self.wait_until(|state| state.due > state.begun);
+            state.begun += 1;
+            state.saved.clear();
+            state.snapshot.clone()
+        };
+        let earlier = before.as_ref().ok().map(|snapshot| &*snapshot.world);
+        let (listing, errors, warnings) =
+            match self.project().and_then(|it| it.world_after(earlier)) {
+                Ok(world) => outline(&Arc::new(world)),
+                Err(error) => (None, [error].into(), BTreeSet::new()),
+            };
+
+        let state = &mut *self.lock();
+        errors.difference(&state.errors).for_each(|error| tell("error", error));
+        // The build has shown the first warnings.
+        if state.done > 0 {
+            warnings.difference(&state.warnings).for_each(|warning| tell("warning", warning));
+        }
+        match (listing, errors.first()) {
+            (Some(listing), _) => {
+                if listing.plan.world.should_restart() {
+                    state.due = state.begun + 1;
+                }
+                let world = listing.plan.world.with_saved(&state.saved);
+                state.publish(Arc::new(listing), world);
+            }
+            (None, Some(error)) if state.snapshot.is_err() => state.snapshot = Err(error.clone()),
+            (None, _) => {}
+        }
+        (state.errors, state.warnings, state.done) = (errors, warnings, state.begun);
+        self.turned.notify_all();
+        [before, state.snapshot.clone()]
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    fn wait_until(&self, holds: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
+        self.turned.wait_while(self.lock(), |state| !holds(state)).unwrap()
+    }
+}
+
+impl State {
+    fn publish(&mut self, listing: Arc<Listing>, world: World) {
+        self.generation += 1;
+        let (world, generation) = (Arc::new(world), self.generation);
+        self.snapshot = Ok(Arc::new(Snapshot { listing, world, generation }));
+    }
+}
+
+/// A listing, errors and warnings. With a fault in `build.rhai` any asset might get the wrong
+/// settings, so there is no listing.
+fn outline(world: &Arc<World>) -> (Option<Listing>, BTreeSet<Diagnostic>, BTreeSet<Diagnostic>) {
+    let listing = Listing::make(world, Depth::Outline).map_err(|error| world.error(error));
+    let tally = std::mem::take(&mut *world.tally());
+    (listing.ok().filter(|listing| listing.plan.has_all_rules), tally.errors, tally.warnings)
+}

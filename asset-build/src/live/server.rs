@@ -1,0 +1,247 @@
+//! Decides what to cook, and how soon.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use asset_runtime::internal::lookup;
+use asset_runtime::wire::{Described, Name, Reply, Request};
+use asset_runtime::{AssetPath, FindError, Kind, LoadError};
+
+use super::current::Current;
+use super::lane::Lane;
+use super::runs::Runs;
+use super::snapshot::{Part, Readers, Snapshot, describe, name_of};
+use super::tell;
+use super::tracker::{News, Outcome, Tracker, send};
+use crate::cook::Asset;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::memo::Run;
+use crate::engine::pool::Pool;
+use crate::plan::Job;
+use crate::plan::recipe::Importer;
+use crate::source_path::SourcePath;
+use crate::sources::watch::Watcher;
+
+/// How often an asset is tried while files change under it.
+const ATTEMPTS: usize = 4;
+
+pub(super) struct Server {
+    pub current: Current,
+    runs: Runs,
+    tracker: Mutex<Tracker>,
+    urgent: Lane,
+    background: Lane,
+}
+
+/// Why assets are cooked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    /// The game is waiting, or holds a version that may be stale.
+    Needed,
+    Warming,
+    /// The game has never asked for them, and hears of them once they are known to be good.
+    Saved,
+}
+
+impl Server {
+    pub fn new(current: Current, [urgent, background]: [Lane; 2]) -> Self {
+        Self { current, runs: Runs::default(), tracker: Mutex::default(), urgent, background }
+    }
+
+    pub fn handle(&'static self, request: Request) {
+        let answer = |call, result| send(&Reply::Found { call, result }, &[]);
+        match request {
+            Request::Load { name, has, urgent } => {
+                self.tracker().want(name.clone(), has);
+                self.enqueue(vec![name], if urgent { Cause::Needed } else { Cause::Warming });
+            }
+            Request::Find { call, text, kind } => match self.listed(&text, kind) {
+                Ok(asset) => answer(call, Ok(asset)),
+                Err(_) => self.urgent.push(move |pool| answer(call, self.find(&text, kind, pool))),
+            },
+            Request::Cook { call, text, kind } => self.urgent.push(move |pool| {
+                answer(call, self.cook(&text, kind, pool).map_err(unavailable));
+            }),
+        }
+    }
+
+    /// The first step after each save.
+    pub fn watch(&'static self, watcher: &Watcher) {
+        loop {
+            let saved = watcher.wait();
+            let Ok(snapshot) = self.current.save(&saved) else { continue };
+            let held = self.tracker().among(&mut Readers::of(&saved));
+            by_job(&snapshot, held).for_each(|(_, names)| self.enqueue(names, Cause::Needed));
+            self.announce(&snapshot, &saved, |_| false);
+        }
+    }
+
+    /// The second step after each save.
+    pub fn keep_planning(&'static self) {
+        loop {
+            let [before, Ok(after)] = self.current.plan() else { continue };
+            let held = self.tracker().names();
+            for (job, names) in by_job(&after, held) {
+                match job.and_then(|job| self.runs.peek(&after, &job)) {
+                    Some(run) => {
+                        let outcomes = self.outcomes(&after, &names, |_| run.clone());
+                        match outcomes.iter().all(|outcome| outcome.result.is_ok()) {
+                            true => self.publish(Some(&after), outcomes, Cause::Needed),
+                            false => self.enqueue(names, Cause::Needed),
+                        }
+                    }
+                    None => self.enqueue(names, Cause::Needed),
+                }
+            }
+
+            let Ok(before) = before else { continue };
+            let [old, new] = [&before, &after].map(|snapshot| &snapshot.listing);
+            let changed = new.plan.world.files.changed_since(&old.plan.world.files);
+            self.announce(&after, &changed, |asset| {
+                let earlier = old.index_of(&asset.path).map(|index| &old.assets[index]);
+                earlier.is_some_and(|it| it.job.settings.listing != asset.job.settings.listing)
+            });
+        }
+    }
+
+    /// Cooks the assets that the game has not asked for, but that read `files` or are `altered`.
+    fn announce(
+        &'static self,
+        snapshot: &Snapshot,
+        files: &BTreeSet<SourcePath>,
+        altered: impl Fn(&Asset) -> bool,
+    ) {
+        let mut readers = Readers::of(files);
+        let touched = (snapshot.listing.assets.iter())
+            .filter(|asset| readers.include(&asset.job, asset.run.as_deref()) || altered(asset));
+        let names = touched.map(name_of).filter(|name| !self.tracker().contains(name)).collect();
+        by_job(snapshot, names).for_each(|(_, names)| self.enqueue(names, Cause::Saved));
+    }
+
+    fn enqueue(&'static self, names: Vec<Name>, cause: Cause) {
+        let lane = if cause == Cause::Needed { &self.urgent } else { &self.background };
+        lane.push(move |pool| {
+            let mut snapshot = self.current.snapshot();
+            for attempt in 1..=ATTEMPTS {
+                let now = match &snapshot {
+                    Ok(now) => now.clone(),
+                    Err(error) => return self.publish(None, failures(names, error), cause),
+                };
+                let outcomes = self.outcomes(&now, &names, |job| self.runs.get(&now, job, pool));
+                // An error counts only under a plan that is up to date.
+                if attempt < ATTEMPTS && outcomes.iter().any(|outcome| outcome.result.is_err()) {
+                    if now.world.should_restart() {
+                        let _ = self.current.save(&BTreeSet::new());
+                    }
+                    snapshot = self.current.settled();
+                    if snapshot.as_ref().is_ok_and(|next| next.generation != now.generation) {
+                        continue;
+                    }
+                }
+                return self.publish(Some(&now), outcomes, cause);
+            }
+        });
+    }
+
+    fn outcomes(
+        &self,
+        snapshot: &Snapshot,
+        names: &[Name],
+        run: impl Fn(&Job) -> Arc<Run>,
+    ) -> Vec<Outcome> {
+        let outcome = |name: &Name| {
+            let part = match snapshot.part(&name.text) {
+                Ok(part) => part,
+                Err(error) => {
+                    return Outcome { name: name.clone(), basis: None, result: Err(error) };
+                }
+            };
+            let run = run(&part.job);
+            let result = snapshot.link(&part, &run, name.kind).and_then(|linked| {
+                let lacks = self.tracker().lacks(name, linked.revision);
+                let bytes = lacks.then(|| snapshot.world.cache.get(linked.stored.blob)).transpose();
+                Ok((linked, bytes.inspect_err(|_| self.runs.forget(&part.job))?))
+            });
+            Outcome { name: name.clone(), basis: Some((part.job, run)), result }
+        };
+        names.iter().map(outcome).collect()
+    }
+
+    /// The game hears of a change only after it has all the products of the batch.
+    fn publish(&self, snapshot: Option<&Snapshot>, outcomes: Vec<Outcome>, cause: Cause) {
+        let (mut tracker, mut news) = (self.tracker(), News::default());
+        let generation = snapshot.map_or(0, |snapshot| snapshot.generation);
+        for outcome in outcomes {
+            tracker.record(outcome, generation, cause == Cause::Saved, &mut news);
+        }
+        if let Some(snapshot) = snapshot.filter(|_| !news.changed.is_empty()) {
+            send(&Reply::Changed(tracker.with_dependants(news.changed, &snapshot.listing)), &[]);
+        }
+        drop(tracker);
+        let unheard = news.errors.iter().filter(|error| !self.current.has_reported(error));
+        unheard.for_each(|error| tell("error", error));
+    }
+
+    fn listed(&self, text: &str, kind: Kind) -> Result<Described, FindError> {
+        let snapshot = self.current.snapshot().map_err(unavailable)?;
+        let asset = lookup(&snapshot.listing.assets, text, Some(kind))?;
+        Ok(describe(&asset.path, asset.kind, &asset.job))
+    }
+
+    /// An outline lacks the pages of atlases, and what is broken at the moment.
+    fn find(&self, text: &str, kind: Kind, pool: &Pool) -> Result<Described, FindError> {
+        let snapshot = self.current.settled().map_err(unavailable)?;
+        self.listed(text, kind).or_else(|missing| {
+            let unlisted = |part: Part| {
+                let Part { job, label } = &part;
+                let plan = &snapshot.listing.plan;
+                let declared = plan.jobs.iter().any(|other| other.path == job.path);
+                if !declared || snapshot.listing.withheld.contains_key(&job.source.name) {
+                    None
+                } else if job.settings.importer == Importer::Atlas && label.is_some() {
+                    self.cook(text, kind, pool).ok()
+                } else {
+                    self.runs.get(&snapshot, job, pool).output.as_ref().err()?;
+                    self.tracker().describe(&Name { text: part.path().to_string(), kind })
+                }
+            };
+            snapshot.part(text).ok().and_then(unlisted).ok_or(missing)
+        })
+    }
+
+    fn cook(&self, text: &str, kind: Kind, pool: &Pool) -> Result<Described> {
+        let snapshot = self.current.settled()?;
+        let part = snapshot.part(text)?;
+        snapshot.link(&part, &self.runs.get(&snapshot, &part.job, pool), kind)?;
+        Ok(describe(&part.path(), kind, &part.job))
+    }
+
+    fn tracker(&self) -> MutexGuard<'_, Tracker> {
+        self.tracker.lock().unwrap()
+    }
+}
+
+/// Groups names by their job, if they have one, so that the parts of a source change together.
+fn by_job(
+    snapshot: &Snapshot,
+    names: Vec<Name>,
+) -> impl Iterator<Item = (Option<Arc<Job>>, Vec<Name>)> + use<> {
+    let mut groups: HashMap<Option<AssetPath>, (Option<Arc<Job>>, Vec<Name>)> = HashMap::new();
+    for name in names {
+        let job = snapshot.part(&name.text).ok().map(|part| part.job);
+        let key = job.as_ref().map(|job| job.path.clone());
+        groups.entry(key).or_insert((job, Vec::new())).1.push(name);
+    }
+    groups.into_values()
+}
+
+fn failures(names: Vec<Name>, error: &Diagnostic) -> Vec<Outcome> {
+    names
+        .into_iter()
+        .map(|name| Outcome { name, basis: None, result: Err(error.clone()) })
+        .collect()
+}
+
+fn unavailable(error: Diagnostic) -> FindError {
+    FindError::Unavailable(LoadError(error.to_string()))
+}

@@ -1,0 +1,47 @@
+//! The smallest sources of their kinds.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, Rgb, RgbImage};
+use serde_json::json;
+
+/// A PNG of one colour.
+pub fn png(width: u32, height: u32, color: [u8; 3]) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    RgbImage::from_pixel(width, height, Rgb(color)).write_to(&mut file, ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+/// A glTF of one triangle in the node `Hull`, whose colour comes from `image`. `wrap` is a
+/// sampler's code, such as 10497 for repeating.
+pub fn gltf(image: &str, wrap: u32) -> String {
+    // The corners (0,0,0), (1,0,0) and (0,1,0), whose first two coordinates serve as UVs too.
+    let buffer =
+        "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA";
+    let accessor =
+        |kind| json!({ "bufferView": 0, "componentType": 5126, "count": 3, "type": kind });
+    let mut positions = accessor("VEC3");
+    (positions["min"], positions["max"]) = (json!([0, 0, 0]), json!([1, 1, 0]));
+    let primitive = json!({ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "material": 0 });
+    json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "name": "Hull", "mesh": 0 }],
+        "meshes": [{ "primitives": [primitive] }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+        "textures": [{ "source": 0, "sampler": 0 }],
+        "samplers": [{ "wrapS": wrap, "wrapT": wrap }],
+        "images": [{ "uri": image }],
+        "accessors": [positions, accessor("VEC2")],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36, "byteStride": 12 }],
+        "buffers": [{ "byteLength": 36, "uri": buffer }],
+    })
+    .to_string()
+}
+
+/// Bytes that no compressor shrinks, and that no other seed gives.
+pub fn noise(seed: u64, size: usize) -> Vec<u8> {
+    let mut bytes = vec![0; size];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
+}
