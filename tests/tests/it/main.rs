@@ -4,6 +4,8 @@
 mod data;
 #[cfg(feature = "font")]
 mod fonts;
+#[cfg(all(feature = "fbx", feature = "gltf", feature = "obj", feature = "stl", feature = "texture"))]
+mod formats;
 #[cfg(feature = "shader")]
 mod shaders;
 #[cfg(feature = "sound")]

@@ -6,6 +6,7 @@ use ufbx::{AllocatorOpts, ErrorType, LoadOpts, WarningType};
 
 use super::super::decode;
 use super::super::limits::{Budget, MAX_DEPTH, too_deep};
+use super::name_of_attached;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Inputs;
 
@@ -39,9 +40,14 @@ pub(super) fn load(bytes: &[u8], budget: &Budget, inputs: &dyn Inputs) -> Result
         }
     }
     if let Some(surface) = file.nurbs_surfaces.first() {
-        let name = surface.element.instances.first().map_or("", |node| &node.element.name);
+        let name = name_of_attached(&surface.element);
         let cause = format!("NURBS surfaces, such as `{name}`, are left out");
         inputs.warn(Diagnostic::new(cause).hint("convert them to polygons, and export again"));
+    }
+    if let Some(mesh) = file.meshes.iter().find(|mesh| !mesh.cache_deformers.is_empty()) {
+        let name = name_of_attached(&mesh.element);
+        let cause = format!("vertex caches, such as that of `{name}`, are left out");
+        inputs.warn(Diagnostic::new(cause).hint("animate it with joints or blend shapes"));
     }
     Ok(file)
 }

@@ -9,9 +9,11 @@ use super::super::embedded::unique_name;
 use super::super::packing::Packer;
 use super::super::search;
 use super::super::surface::{self, Mapped, Surface};
-use super::{props, values};
+use super::{is_from_blender, props, values};
 use crate::import::Inputs;
-use crate::import::scene::graph::{Id, ImageSource, Material, Scene, TextureUse};
+use crate::import::scene::graph::{
+    Id, ImageSource, Material, Scene, TextureUse, Transform, UvTransform,
+};
 use crate::import::slot::{Role, Wrap};
 use crate::source_path::SourcePath;
 
@@ -114,9 +116,6 @@ impl<'a> Materials<'a> {
     }
 
     fn texture(&mut self, file: &ufbx::Texture, mesh: &ufbx::Mesh) -> Option<TextureUse> {
-        let placement = values::transform(file.uv_transform);
-        let turn = placement.rotation * Vec3::X;
-        let (offset, scale) = (placement.translation.truncate(), placement.scale.truncate());
         let wrap = match (file.wrap_u, file.wrap_v) {
             (WrapMode::Repeat, WrapMode::Repeat) => None,
             (WrapMode::Repeat, WrapMode::Clamp) => Some(Wrap::RepeatClamp),
@@ -125,7 +124,7 @@ impl<'a> Materials<'a> {
         };
         Some(TextureUse {
             uv_set: uv_set(file, mesh),
-            transform: surface::uv_transform(offset, turn.truncate().to_angle(), scale),
+            transform: uv_transform(file),
             wrap,
             ..TextureUse::new(self.image(file)?, Role::Color)
         })
@@ -149,6 +148,16 @@ impl<'a> Materials<'a> {
 /// The image itself, or the lowest one in a stack of layers or shader nodes.
 fn file_of(texture: &ufbx::Texture) -> Option<&ufbx::Texture> {
     texture.file_textures.first().map(AsRef::as_ref)
+}
+
+fn uv_transform(file: &ufbx::Texture) -> UvTransform {
+    let Transform { translation, rotation, scale } = values::transform(file.uv_transform);
+    let (mut angle, mut scale) = ((rotation * Vec3::X).truncate().to_angle(), scale.truncate());
+    if is_from_blender(&file.element.scene) {
+        // It writes the inverse of both, and radians where degrees belong.
+        (angle, scale) = (-angle.to_degrees(), scale.recip());
+    }
+    surface::uv_transform(translation.truncate(), angle, scale)
 }
 
 fn uv_set(file: &ufbx::Texture, mesh: &ufbx::Mesh) -> u32 {

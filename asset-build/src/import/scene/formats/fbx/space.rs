@@ -23,7 +23,7 @@ pub(super) fn convert(
     scene: &mut Scene,
     is_bone: impl Fn(Id<Node>) -> bool,
 ) {
-    let turn = Mat3::from_quat(values::quat(file.metadata.root_rotation));
+    let turn = Mat3::from_quat(values::quat(file.root_node.local_transform.rotation));
     let axes = Axes::new(turn.x_axis.round(), turn.y_axis.round(), turn.z_axis.round());
     let stated = Basis { axes, scale: unit(file) };
 
@@ -45,6 +45,10 @@ pub(super) fn convert(
 /// The metres in one of the file's units.
 pub(super) fn unit(file: &ufbx::Scene) -> f32 {
     const CENTIMETRE: f32 = 0.01;
+    if file.metadata.exporter == ufbx::Exporter::BlenderAscii {
+        // It states centimetres whatever the scene holds.
+        return 1.0;
+    }
     let unit = file.settings.unit_meters as f32;
     if unit.is_normal() && unit > 0.0 { unit } else { CENTIMETRE }
 }

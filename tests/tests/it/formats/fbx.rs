@@ -1,0 +1,360 @@
+//! FBX as Maya and 3ds Max write it, in small ASCII files.
+
+use asset_runtime::{AlphaMode, Model};
+use asset_tests::{Project, assert_says, files, validate_glbs};
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use super::shape::Shape;
+use super::{LOSSLESS, assert_near, model, png, project, texel};
+
+/// An ASCII file in the making, in centimetres with Y up unless `settings` say otherwise.
+#[derive(Default)]
+struct Fbx {
+    settings: String,
+    objects: String,
+    connections: String,
+    last_id: usize,
+}
+
+const ROOT: usize = 0;
+
+/// Takes properties as `name type values`.
+fn properties(list: &[&str]) -> String {
+    let line = |property: &&str| {
+        let [name, kind, values] = property.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+            panic!()
+        };
+        let (name, flags) = name.strip_prefix('+').map_or((name, "A"), |name| (name, "A+U"));
+        let [name, kind] = [name, kind].map(|it| it.replace("Lcl", "Lcl "));
+        format!("P: \"{name}\", \"{kind}\", \"\", \"{flags}\", {values}\n")
+    };
+    format!("Properties70: {{\n{}}}\n", list.iter().map(line).collect::<String>())
+}
+
+fn array(name: &str, values: &str) -> String {
+    format!("{name}: *{} {{\na: {values}\n}}\n", values.split(',').count())
+}
+
+impl Fbx {
+    fn add(&mut self, parent: usize, [kind, name, class]: [&str; 3], body: &str) -> usize {
+        self.last_id += 1;
+        self.objects +=
+            &format!("{kind}: {}, \"{kind}::{name}\", \"{class}\" {{\n{body}}}\n", self.last_id);
+        self.connect(self.last_id, parent);
+        self.last_id
+    }
+
+    fn connect(&mut self, child: usize, parent: usize) {
+        self.connections += &format!("C: \"OO\", {child}, {parent}\n");
+    }
+
+    fn node(&mut self, parent: usize, name: &str, list: &[&str]) -> usize {
+        self.add(parent, ["Model", name, "Mesh"], &properties(list))
+    }
+
+    /// From 0 to 100 along each axis.
+    fn cube(&mut self, node: usize) -> usize {
+        let vertices = "0,0,100,100,0,100,0,100,100,100,100,100,0,100,0,100,100,0,0,0,0,100,0,0";
+        let faces = "0,1,3,-3,2,3,5,-5,4,5,7,-7,6,7,1,-1,1,7,5,-4,6,0,2,-5";
+        let body = [array("Vertices", vertices), array("PolygonVertexIndex", faces)].concat();
+        self.add(node, ["Geometry", "", "Mesh"], &body)
+    }
+
+    fn material(&mut self, node: usize, name: &str, list: &[&str]) -> usize {
+        self.add(
+            node,
+            ["Material", name, ""],
+            &format!("ShadingModel: \"phong\"\n{}", properties(list)),
+        )
+    }
+
+    fn texture(&mut self, material: usize, slot: &str, path: &str) {
+        let body = format!("FileName: \"{path}\"\nRelativeFilename: \"{path}\"\n");
+        let texture = self.add(material, ["Texture", path, ""], &body);
+        self.connections += &format!("C: \"OP\", {texture}, {material}, \"{slot}\"\n");
+    }
+
+    fn text(&self) -> String {
+        let Self { settings, objects, connections, .. } = self;
+        format!(
+            "; FBX 7.5.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7500\n}}\n\
+             GlobalSettings: {{\n{settings}}}\nObjects: {{\n{objects}}}\n\
+             Connections: {{\n{connections}}}\n"
+        )
+    }
+
+    #[track_caller]
+    fn model(&self) -> Model {
+        model("a.fbx", self.text())
+    }
+}
+
+/// A file of one cube, and its node.
+fn cube(list: &[&str]) -> (Fbx, usize) {
+    let mut fbx = Fbx::default();
+    let node = fbx.node(ROOT, "Cube", list);
+    fbx.cube(node);
+    (fbx, node)
+}
+
+#[test]
+fn a_one_metre_cube_is_one_metre_wide_with_a_scale_of_one() {
+    let model = cube(&["LclTranslation LclTranslation 0,250,0"]).0.model();
+    let cube = model.node("Cube").unwrap();
+    assert_near(cube.mesh().unwrap().bounds().size(), [1.0; 3]);
+    assert_near(
+        [cube.local().translation, cube.local().scale].concat(),
+        [0.0, 2.5, 0.0, 1.0, 1.0, 1.0],
+    );
+    assert_near([Shape::of(&model).volume()], [1.0]);
+}
+
+#[test]
+fn stated_units_and_axes_apply_unless_settings_replace_them() {
+    let (mut fbx, _) = cube(&["LclTranslation LclTranslation 0,0,1000"]);
+    let z_up = |front: &str| {
+        properties(&[
+            "UpAxis int 2",
+            "UpAxisSign int 1",
+            "CoordAxis int 0",
+            "CoordAxisSign int 1",
+            "FrontAxis int 1",
+            front,
+            "UnitScaleFactor double 0.1",
+        ])
+    };
+    fbx.settings = z_up("FrontAxisSign int -1");
+    let bounds = |model: Model| [model.bounds().min, model.bounds().max].concat();
+    assert_near(bounds(fbx.model()), [0.0, 1.0, -0.1, 0.1, 1.1, 0.0]);
+
+    let project = project("a.fbx", fbx.text());
+    project.write("a.fbx.asset.toml", "up = 'y'\nscale = 10");
+    assert_near(bounds(project.cook().get("a.fbx")), [0.0, 0.0, 10.0, 1.0, 1.0, 11.0]);
+
+    fbx.settings = z_up("FrontAxisSign int 1");
+    let left_handed = fbx.model();
+    assert_near([Shape::of(&left_handed).volume() * 1000.0], [1.0]);
+    assert_near(bounds(left_handed), [0.0, 1.0, 0.0, 0.1, 1.1, 0.1]);
+}
+
+#[test]
+fn a_geometric_translation_moves_only_the_parents_vertices() {
+    let (mut fbx, parent) = cube(&["GeometricTranslation Vector3D 500,0,0"]);
+    let child = fbx.node(parent, "Child", &[]);
+    fbx.cube(child);
+    let model = fbx.model();
+    assert_eq!(model.nodes().len(), 2);
+    for (name, x) in [("Cube", 5.0), ("Child", 0.0)] {
+        let node = model.node(name).unwrap();
+        assert_near(node.world()[3], [0.0, 0.0, 0.0, 1.0]);
+        assert_near(node.mesh().unwrap().bounds().min, [x, 0.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_geometric_mirror_keeps_faces_outwards() {
+    let shape = Shape::of(&cube(&["GeometricScaling Vector3D -2,1,1"]).0.model());
+    assert_near([shape.volume(), shape.bounds()[0].x], [2.0, -2.0]);
+    assert!(shape.faces().zip(&shape.normals).all(|(face, normals)| face.dot(normals[0]) > 0.0));
+}
+
+#[test]
+fn a_nodes_origin_is_its_pivot() {
+    let list = [
+        "RotationPivot Vector3D 100,0,0",
+        "ScalingPivot Vector3D 100,0,0",
+        "LclRotation LclRotation 0,0,180",
+    ];
+    let model = cube(&list).0.model();
+    assert_near(model.node("Cube").unwrap().local().translation, [1.0, 0.0, 0.0]);
+    assert_near(Shape::of(&model).bounds()[0].to_array(), [1.0, -1.0, 0.0]);
+}
+
+#[test]
+fn instances_share_a_mesh_unless_they_differ() {
+    let mut fbx = Fbx::default();
+    let first = fbx.node(ROOT, "First", &[]);
+    let (mesh, red) = (fbx.cube(first), fbx.material(first, "Red", &[]));
+    let moved = ["GeometricTranslation Vector3D 1,0,0"];
+    for (name, list) in [("Same", &["LclScaling LclScaling 2,2,2"]), ("Moved", &moved)] {
+        let node = fbx.node(ROOT, name, list);
+        fbx.connect(mesh, node);
+        fbx.connect(red, node);
+    }
+    let blue = fbx.node(ROOT, "Blue", &[]);
+    fbx.connect(mesh, blue);
+    fbx.material(blue, "Blue", &[]);
+
+    let model = fbx.model();
+    let worn = model.primitives().map(|(node, primitive)| {
+        (node.mesh().unwrap().index(), primitive.material().unwrap().name())
+    });
+    assert_eq!(worn.collect::<Vec<_>>(), [(0, "Red"), (0, "Red"), (1, "Red"), (2, "Blue")]);
+}
+
+#[test]
+fn user_defined_properties_are_props() {
+    let (fbx, _) = cube(&[
+        "+solid Bool 1",
+        "+hits Integer 4,1,10",
+        "+mass Number 0.4,0,1",
+        "+drift Vector 1,2,3",
+        "+team KString \"red\"",
+        "+size Enum 1, \"small~large\"",
+        "+currentUVSet KString \"map1\"",
+        "+UDP3DSMAX KString \"motor = left&cr;&lf;torque=2.5&cr;&lf;static&cr;&lf;\"",
+        "Visibility Visibility 0",
+    ]);
+    let expected = json!({
+        "solid": true, "hits": 4, "mass": 0.4, "drift": [1.0, 2.0, 3.0], "team": "red",
+        "size": "large", "motor": "left", "torque": 2.5, "static": true, "visible": false,
+    });
+    assert_eq!(fbx.model().node("Cube").unwrap().props().parse::<Value>().unwrap(), expected);
+}
+
+#[test]
+fn the_children_of_a_lod_group_know_their_levels() {
+    let mut fbx = Fbx::default();
+    let group = fbx.node(ROOT, "Tree", &[]);
+    fbx.add(group, ["NodeAttribute", "", "LodGroup"], "");
+    for name in ["Near", "Far"] {
+        let node = fbx.node(group, name, &[]);
+        fbx.cube(node);
+    }
+    let model = fbx.model();
+    let levels: Vec<_> =
+        model.nodes().map(|it| (it.name(), it.props().get::<u32>("lod"))).collect();
+    assert_eq!(levels, [("Tree", None), ("Near", Some(0)), ("Far", Some(1))]);
+}
+
+#[test]
+fn an_image_beside_the_file_is_found_and_its_authors_path_does_not_ship() {
+    let (mut fbx, node) = cube(&[]);
+    let material = fbx.material(node, "Paint", &["DiffuseColor Color 0,0,0"]);
+    fbx.texture(material, "DiffuseColor", r"C:\Users\x\a.png");
+    fbx.texture(material, "NormalMap", r"C:\Users\x\lost.png");
+    let project = project("a.fbx", fbx.text());
+    project.write("build.rhai", LOSSLESS);
+    project.write("a.png", png([9, 8, 7, 255]));
+
+    let cooked = project.cook();
+    let model: Model = cooked.get("a.fbx");
+    let material = model.materials().next().unwrap();
+    assert_eq!(texel(material.base_color_texture()), [9, 8, 7, 255]);
+    assert_near(material.base_color(), [1.0; 4]);
+    assert!(material.normal_texture().is_none());
+    assert_says(&cooked.warnings(), &["a.fbx", r"C:\Users\x\lost.png", "the name `lost.png`"]);
+
+    let out = project.export();
+    validate_glbs(&out);
+    for file in files(&out) {
+        assert!(
+            !String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains("Users"),
+            "{file:?}"
+        );
+    }
+}
+
+#[test]
+fn transparency_is_its_factor_times_its_colour() {
+    for (color, factor, alpha) in
+        [("0,0,0", 1.0, 1.0), ("1,1,1", 0.0, 1.0), ("0.5,0.5,0.5", 0.5, 0.75)]
+    {
+        let (mut fbx, node) = cube(&[]);
+        let list = [
+            format!("TransparentColor Color {color}"),
+            format!("TransparencyFactor Number {factor}"),
+        ];
+        fbx.material(node, "Glass", &[&list[0], &list[1]]);
+        let model = fbx.model();
+        let material = model.materials().next().unwrap();
+        assert_eq!(material.base_color()[3], alpha);
+        assert_eq!(material.alpha_mode() == AlphaMode::Blend, alpha < 1.0);
+    }
+}
+
+/// A cube whose first vertex has five joints, and whose others have none.
+fn skinned() -> Fbx {
+    let mut fbx = Fbx::default();
+    let node = fbx.node(ROOT, "Cube", &["LclTranslation LclTranslation 0,500,0"]);
+    let mesh = fbx.cube(node);
+    let skin = fbx.add(mesh, ["Deformer", "", "Skin"], "");
+    for (index, weight) in ["0.1", "0.05", "0.2", "0.1", "0.4"].into_iter().enumerate() {
+        let identity = "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1";
+        let arrays = [
+            ("Indexes", "0"),
+            ("Weights", weight),
+            ("Transform", identity),
+            ("TransformLink", identity),
+        ];
+        let body: String = arrays.map(|(name, values)| array(name, values)).concat();
+        let cluster = fbx.add(skin, ["Deformer", "", "Cluster"], &body);
+        let joint = fbx.node(ROOT, &format!("Joint{index}"), &[]);
+        fbx.connect(joint, cluster);
+    }
+    fbx
+}
+
+#[test]
+fn a_vertex_keeps_its_four_heaviest_joints_or_follows_its_node() {
+    let model = skinned().model();
+    let (node, primitive) = model.primitives().next().unwrap();
+    let vertex = primitive.positions().iter().position(|&it| it == [0.0, 0.0, 1.0]).unwrap();
+    let name = |joint| node.skin().unwrap().joints().nth(usize::from(joint)).unwrap().name();
+    assert_eq!(
+        primitive.joints().unwrap()[vertex].map(name),
+        ["Joint4", "Joint2", "Joint0", "Joint3"]
+    );
+    assert_near(primitive.weights().unwrap()[vertex], [0.5, 0.25, 0.125, 0.125]);
+    assert_near(Shape::of(&model).bounds().map(|it: Vec3| it.y), [0.0, 6.0]);
+    validate_glbs(&project("a.fbx", skinned().text()).export());
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let clean = cube(&["+name KString \"Tür\""]).0.text();
+    let saved: [Vec<u8>; 5] = [
+        format!("\u{feff}{clean}").into(),
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        clean.chars().map(|letter| letter as u8).collect(),
+        clean.replace('\n', "\r\n").into(),
+        clean.replace('\n', "\r").into(),
+    ];
+    let expected = model("a.fbx", &clean);
+    for (case, file) in saved.iter().enumerate() {
+        assert!(model("a.fbx", file).bytes() == expected.bytes(), "case {case}");
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_refused() {
+    let text = skinned().text();
+    let binary = std::fs::read(asset_tests::fixture("formats/arm.fbx")).unwrap();
+    // The last of a binary file is a footer, which says nothing.
+    for whole in [text.trim_end().as_bytes(), &binary[..binary.len() - 200]] {
+        let project = Project::new();
+        for cut in 1..100 {
+            project.write(&format!("{cut}.fbx"), &whole[..whole.len() * cut / 100]);
+        }
+        let errors = project.error();
+        let accepted: Vec<_> = (1..100)
+            .filter(|cut| !errors.lines().any(|it| it.starts_with(&format!("{cut}.fbx"))))
+            .collect();
+        assert_eq!(accepted, [0; 0]);
+    }
+    assert_says(&project("a.fbx", &text[..900]).error(), &["a.fbx:", "cut short"]);
+    assert_says(&project("a.fbx", "<html>").error(), &["not an FBX file"]);
+}
+
+#[test]
+fn nodes_that_are_nested_too_deep_are_refused() {
+    let mut fbx = Fbx::default();
+    (0..5000).fold(ROOT, |parent, _| fbx.node(parent, "Link", &[]));
+    assert_says(&project("a.fbx", fbx.text()).error(), &["nested more than 4096 deep"]);
+}
+
+#[test]
+fn damaged_ascii_files_never_panic() {
+    Project::new().assert_survives_damage("fbx", skinned().text().as_bytes(), 500);
+}
