@@ -10,3 +10,5 @@ mod formats;
 mod shaders;
 #[cfg(feature = "sound")]
 mod sounds;
+#[cfg(all(feature = "texture", feature = "obj", feature = "shader"))]
+mod targets;

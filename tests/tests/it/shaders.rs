@@ -131,6 +131,10 @@ fn metal_code_binds_each_resource_at_its_slot() {
 fn a_language_that_cannot_hold_the_shader_is_an_error() {
     let error = samples_in("glsl").error_with(|build| build.target(target(WEB)));
     assert_says(&error, &["particles.wgsl", "cannot write the shader as GLSL", "help:"]);
+
+    let doubles = "#version 450\nvoid main() {\n  dvec2 a = dvec2(1);\n}";
+    let files = [("a.comp", doubles), ("a.comp.asset.toml", "language = 'msl'")];
+    assert_fails(&files, &["a.comp:3: ", "cannot write the shader as MSL", "f64"]);
 }
 
 #[test]
@@ -326,6 +330,14 @@ fn an_error_in_an_included_file_is_at_its_line() {
         assert_fails(&[("a.comp", main), ("lib.glsl", library)], &[&format!("lib.glsl:{line}: ")]);
     }
     assert_fails(&[("a.comp", main), ("lib.glsl", "\n\n\n\nvoid g() {}")], &["a.comp:4: "]);
+}
+
+#[test]
+fn an_error_in_an_entry_points_signature_is_at_its_line() {
+    for signature in ["(@builtin(position) at: f32)", "(at: f32)", "() -> f32"] {
+        let text = format!("// main\n\n@fragment fn main{signature} {{ discard; }}");
+        assert_fails(&[("a.wgsl", &text)], &["a.wgsl:3: "]);
+    }
 }
 
 #[test]

@@ -48,6 +48,7 @@ impl Output {
 }
 
 type Written = Result<Output, Box<dyn Error>>;
+type Writer = fn(&Module, &ModuleInfo, System) -> Written;
 
 pub(super) fn write(
     program: &Program,
@@ -55,22 +56,34 @@ pub(super) fn write(
     language: Language,
     system: System,
 ) -> Result<Output> {
-    let (name, write): (_, fn(&Module, &ModuleInfo, System) -> Written) = match (language, system) {
+    let (name, supported, write): (_, _, Writer) = match (language, system) {
         (Language::Wgsl, _) | (Language::Auto, System::Web) => return Ok(Output::wgsl(wgsl)),
-        (Language::Msl, _) | (Language::Auto, System::MacOs | System::Ios) => ("MSL", write_msl),
-        (Language::Hlsl, _) | (Language::Auto, System::Windows) => ("HLSL", write_hlsl),
-        (Language::SpirV | Language::Auto, _) => ("SPIR-V", write_spirv),
-        (Language::Glsl, _) => ("GLSL", write_glsl),
+        (Language::Msl, _) | (Language::Auto, System::MacOs | System::Ios) => {
+            ("MSL", msl::supported_capabilities(), write_msl)
+        }
+        (Language::Hlsl, _) | (Language::Auto, System::Windows) => {
+            ("HLSL", hlsl::supported_capabilities(), write_hlsl)
+        }
+        (Language::SpirV | Language::Auto, _) => {
+            ("SPIR-V", spv::supported_capabilities(), write_spirv)
+        }
+        (Language::Glsl, _) => ("GLSL", glsl::supported_capabilities(), write_glsl),
     };
-    let failed = |error: &dyn Error| {
-        Diagnostic::new(format!("cannot write the shader as {name}: {}", causes(error)))
+    let failed = |error: Diagnostic, remedy| {
+        error.context(format!("cannot write the shader as {name}")).hint(remedy)
     };
+    let unsupported =
+        |error| failed(error, "choose another `language`, or shun the shader on this target");
+
+    // A writer panics on some of what its language lacks.
+    program.source.validate(&program.module, supported).map_err(unsupported)?;
     let (module, info) = with_default_overrides(program).map_err(|error| {
-        failed(&error).hint("give each `override` a default, or a value in `defines`")
+        failed(
+            Diagnostic::new(causes(&error)),
+            "give each `override` a default, or a value in `defines`",
+        )
     })?;
-    write(&module, &info, system).map_err(|error| {
-        failed(&*error).hint("choose another `language`, or shun the shader on this target")
-    })
+    write(&module, &info, system).map_err(|error| unsupported(Diagnostic::new(causes(&*error))))
 }
 
 /// Only WGSL can leave an override open.

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::iter;
 
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{Module, Span};
 
+use super::tokens::tokens;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::text;
 use crate::source_path::SourcePath;
@@ -30,6 +31,10 @@ pub(super) struct Source {
 impl Source {
     pub fn written_name<'a>(&'a self, name: &'a str) -> &'a str {
         self.renamed.get(name).map_or(name, String::as_str)
+    }
+
+    pub fn validate(&self, module: &Module, allowed: Capabilities) -> Result<ModuleInfo> {
+        validate(module, &self.text, allowed).map_err(|(span, message)| self.error(span, &message))
     }
 
     /// An error at the place in a file that `span` of the joined text came from.
@@ -67,18 +72,28 @@ pub(super) struct Program {
 impl Program {
     /// `None` if the module has no entry point.
     pub fn new(source: Source, module: Module) -> Result<Option<Self>> {
-        let info = validate(&module).map_err(|(span, message)| source.error(span, &message))?;
+        // Only the game knows which optional features its GPU has.
+        let info = source.validate(&module, Capabilities::all())?;
         let program = Self { wgsl: Ok(source.text.clone()), source, module, info };
         Ok(Some(program).filter(|program| !program.module.entry_points.is_empty()))
     }
 }
 
-/// Allows every optional feature, since only the game knows what its GPU has.
-pub(super) fn validate(module: &Module) -> Result<ModuleInfo, (Span, String)> {
-    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(|error| {
-        // The spans go from the function in to the expression.
-        let spans = error.spans().map(|(span, _)| *span);
-        (spans.filter(Span::is_defined).last().unwrap_or_default(), causes(error.as_inner()))
+/// `text` is what the module was parsed from.
+pub(super) fn validate(
+    module: &Module,
+    text: &str,
+    allowed: Capabilities,
+) -> Result<ModuleInfo, (Span, String)> {
+    Validator::new(ValidationFlags::all(), allowed).validate(module).map_err(|error| {
+        // The spans go from the function in to the expression. An entry point's own has none.
+        let innermost = error.spans().map(|(span, _)| *span).filter(Span::is_defined).last();
+        let span = innermost.or_else(|| {
+            let ValidationError::EntryPoint { name, .. } = error.as_inner() else { return None };
+            let start = tokens(text).find(|token| token.text == name)?.offset;
+            Some(Span::from(start..start + name.len()))
+        });
+        (span.unwrap_or_default(), causes(error.as_inner()))
     })
 }
 

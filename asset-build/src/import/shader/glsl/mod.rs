@@ -6,6 +6,7 @@ mod include;
 use std::collections::BTreeMap;
 
 use naga::front::glsl::{ErrorKind, Frontend, Options};
+use naga::valid::Capabilities;
 use naga::{ShaderStage, Span};
 use pp_rs::pp::Preprocessor;
 use pp_rs::token::{PreprocessorError, Punct, TokenValue};
@@ -59,7 +60,8 @@ fn to_wgsl(program: &Program) -> Result<String> {
     let text = naga::back::wgsl::write_string(&program.module, &program.info, flags)
         .map_err(|error| failed(&causes(&error)))?;
     // The writer lets through some things that WGSL lacks, and the game must not be first to know.
-    let checked = super::wgsl::parse(&text).and_then(|module| validate(&module));
+    let checked =
+        super::wgsl::parse(&text).and_then(|module| validate(&module, &text, Capabilities::all()));
     checked.map_err(|(_, message)| failed(&message))?;
     Ok(text)
 }
