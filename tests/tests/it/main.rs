@@ -8,7 +8,9 @@ mod fonts;
 mod formats;
 #[cfg(feature = "shader")]
 mod shaders;
+#[cfg(all(feature = "shader", feature = "data"))]
+mod shared_types;
 #[cfg(feature = "sound")]
 mod sounds;
-#[cfg(all(feature = "texture", feature = "obj", feature = "shader"))]
+#[cfg(all(feature = "mobile", feature = "obj", feature = "shader"))]
 mod targets;
