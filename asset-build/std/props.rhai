@@ -25,7 +25,7 @@ fn update_manifest(scene, manifest) {
     let moves = false;
     for node in scene.nodes {
         let parent = node.parent;
-        let hint = read_hints(node.name, if parent != () { hints[`${parent.id}`] });
+        let hint = read_hints(node, if parent != () { hints[`${parent.id}`] });
         hints[`${node.id}`] = hint;
         moves |= node.animated;
         if hint.hidden || hint.level > 0 {
@@ -35,11 +35,15 @@ fn update_manifest(scene, manifest) {
             continue;
         }
         if hint.shape != () {
-            solids[hint.shape] ??= [];
+            if hint.shape !in solids {
+                solids[hint.shape] = [];
+            }
             solids[hint.shape].push(node);
         }
         if !hint.hidden {
-            families[hint.family] ??= [];
+            if hint.family !in families {
+                families[hint.family] = [];
+            }
             families[hint.family].pad(hint.level + 1, []);
             families[hint.family][hint.level].push(node);
             moves |= node.skinned || !node.mesh.morph_targets.is_empty();
@@ -79,8 +83,8 @@ fn update_manifest(scene, manifest) {
 }
 
 /// What a node's name says. A node is hidden with its parent, and shares its level.
-private fn read_hints(name, inherited) {
-    let name = name.to_lower();
+private fn read_hints(node, inherited) {
+    let name = node.name.to_lower();
     // Blender tells copies apart by a suffix such as `.001`.
     let copy = name.split_rev(".", 2);
     if copy.len() == 2 && is_number(copy[0]) {
@@ -109,6 +113,13 @@ private fn read_hints(name, inherited) {
     let level = name.split_rev("_lod", 2);
     if level.len() == 2 && is_number(level[0]) && level[0].len() <= 2 {
         hint += #{ family: level[1], level: parse_int(level[0]), grouped: true };
+    }
+    // FBX has groups of levels, and hidden nodes, of its own.
+    let props = node.props;
+    if type_of(props.lod) == "i64" && props.lod in 0..100 {
+        hint += #{ family: `group ${node.parent?.id}`, level: props.lod, grouped: true };
+    } else if props.visible == false && hint.level == 0 {
+        hint.hidden = true;
     }
     hint
 }

@@ -48,7 +48,9 @@ impl Limits {
             _ if number.is_nan() || number <= 0.0 => {
                 return Err(expected("a number above zero", &number.to_string()));
             }
-            "time_limit" => self.time = Duration::try_from_secs_f64(number).unwrap_or(Duration::MAX),
+            "time_limit" => {
+                self.time = Duration::try_from_secs_f64(number).unwrap_or(Duration::MAX)
+            }
             _ => self.megabytes = number.ceil() as u32,
         }
         Ok(())

@@ -77,6 +77,10 @@ fn cause(error: EvalAltResult) -> Diagnostic {
             "there is no variable `{name}`"
         ))
         .hint("check its spelling; a function reaches a top-level constant as `global::NAME`"),
+        EvalAltResult::ErrorDataRace(..) => {
+            Diagnostic::new("a closure uses the variable that it is called through")
+                .hint("put what comes before the call into a variable of its own")
+        }
         EvalAltResult::ErrorStackOverflow(_) => Diagnostic::new("function calls nest too deeply")
             .hint("look for a function that calls itself without end"),
         error => Diagnostic::new(error),

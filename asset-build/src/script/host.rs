@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use rhai::packages::{Package, StandardPackage};
-use rhai::{AST, Dynamic, Engine, FnPtr, Module, NativeCallContext};
+use rhai::{AST, Dynamic, Engine, EvalContext, FnPtr, Module, NativeCallContext};
 
 use super::budget::{self, Limits};
 use super::errors::{ScriptResult, diagnose};
@@ -68,6 +68,15 @@ pub(crate) fn step_of(call: &NativeCallContext) -> Arc<Step> {
     Tag::of(call.engine()).step
 }
 
+/// The variables that every script has, unless it declares its own of that name.
+pub(super) fn builtin(name: &str, index: usize, context: &EvalContext) -> Option<Dynamic> {
+    let is_builtin = index == 0 && matches!(name, "target" | "none");
+    (is_builtin && !context.scope().contains(name)).then(|| match name {
+        "target" => Dynamic::from(values::TargetValue),
+        _ => Dynamic::UNIT,
+    })
+}
+
 impl Host {
     pub fn new(step: &Arc<Step>) -> Self {
         let modules = Modules::new(step.clone());
@@ -86,13 +95,7 @@ impl Host {
         engine.set_max_call_levels(200).set_max_expr_depths(200, 200);
         // Plain functions and closures can see only what the resolver gives.
         #[allow(deprecated, reason = "Rhai marks volatile calls so")]
-        engine.on_var(|name, index, context| {
-            let builtin = index == 0 && matches!(name, "target" | "none");
-            Ok((builtin && !context.scope().contains(name)).then(|| match name {
-                "target" => Dynamic::from(values::TargetValue),
-                _ => Dynamic::UNIT,
-            }))
-        });
+        engine.on_var(|name, index, context| Ok(builtin(name, index, &context)));
         engine.on_progress(|operations| {
             let time = || if operations % 16 == 0 { budget::check_time() } else { Ok(()) };
             budget::check_memory(0).and_then(|()| time()).err().map(Dynamic::from)

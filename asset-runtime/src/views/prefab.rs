@@ -76,7 +76,8 @@ impl<'a> PrefabEntity<'a> {
     /// From its space to the prefab's.
     pub fn world(self) -> Matrix {
         let above = std::iter::successors(self.parent(), |entity| entity.parent());
-        above.fold(self.local().matrix(), |below, entity| multiply(&entity.local().matrix(), &below))
+        above
+            .fold(self.local().matrix(), |below, entity| multiply(&entity.local().matrix(), &below))
     }
 
     /// The mesh to draw here.

@@ -6,6 +6,8 @@ mod data;
 mod fonts;
 #[cfg(all(feature = "fbx", feature = "gltf", feature = "obj", feature = "stl", feature = "texture"))]
 mod formats;
+#[cfg(all(feature = "gltf", feature = "fbx", feature = "collider"))]
+mod scene_scripts;
 #[cfg(feature = "shader")]
 mod shaders;
 #[cfg(all(feature = "shader", feature = "data"))]

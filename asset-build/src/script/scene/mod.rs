@@ -1,6 +1,7 @@
 //! Runs the scripts of one scene, and exports what they ask for.
 
 mod api;
+mod captures;
 mod session;
 mod sidecar;
 
@@ -18,7 +19,7 @@ use crate::import::scene::parts::Export;
 use crate::import::scene::{SceneSettings, formats};
 use crate::import::{Imported, Inputs};
 use crate::source_path::SourcePath;
-use session::{Session, Shared};
+use session::{Queued, Session, Shared};
 
 /// All that the plan decides about one scene.
 #[derive(Serialize)]
@@ -61,6 +62,7 @@ fn run_scripts(step: &Arc<Step>, source: &SourcePath, session: &Shared) -> Resul
     let host = std::cell::LazyCell::new(|| {
         let mut host = Host::new(step);
         host.engine.register_global_module(api::MODULE.clone());
+        captures::copy_captured_handles(&mut host);
         host
     });
     let call = |script: &Script, hook: &Hook| {
@@ -74,8 +76,11 @@ fn run_scripts(step: &Arc<Step>, source: &SourcePath, session: &Shared) -> Resul
 
     let mut scripts = Vec::new();
     while let Some(queued) = { session.lock().start_script(scripts.len()) } {
-        let script = host.load(&queued.path, queued.limits);
-        let script = script.map_err(|error| queued.origin.blame(error))?;
+        let Queued { path, limits, origin } = queued;
+        // A script that is absent is the fault of the line that names it.
+        let found = host.modules.compile(&host.engine, &path);
+        found.map_err(|error| origin.blame(error).in_file(&path))?;
+        let script = host.load(&path, limits)?;
         check_hooks(&script, step)?;
         call(&script, &UPDATE_MANIFEST)?;
         scripts.push(script);

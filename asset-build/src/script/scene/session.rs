@@ -199,7 +199,8 @@ impl Session {
 
     /// Checks a value against the type that `build.rs` registered for `name`, if it did.
     pub fn component(&self, id: EntityId, name: &str, value: Value) -> Result<Component> {
-        let component = Component::new(name, value, self.step.schema(name).as_ref(), &self.manifest);
+        let component =
+            Component::new(name, value, self.step.schema(name).as_ref(), &self.manifest);
         component.map_err(|error| {
             let entity = &self.manifest[id];
             let node = entity.node.map(|node| &self.stage.scene[node].name);

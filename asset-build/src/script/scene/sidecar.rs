@@ -45,7 +45,8 @@ pub(super) fn apply(path: &SourcePath, session: &mut Session) -> Result<()> {
             let hint = "start each group with `[groups.LABEL]`";
             let groups = sidecar.entries(groups).map_err(|error| error.hint(hint))?;
             groups.into_iter().try_for_each(|(label, group)| {
-                let added = sidecar.at(group, session, |session| sidecar.group(label, group, session));
+                let added =
+                    sidecar.at(group, session, |session| sidecar.group(label, group, session));
                 added.map_err(|error| error.context(format_args!("group `{label}`")))
             })
         })?;
@@ -115,7 +116,9 @@ impl Sidecar<'_> {
 
         let Some(components) = entity.get_ref().get("components") else { return Ok(()) };
         self.entries(components)?.into_iter().try_for_each(|(name, value)| {
-            self.at(value, session, |session| session.put_component(added, name, self.value(value)?))
+            self.at(value, session, |session| {
+                session.put_component(added, name, self.value(value)?)
+            })
         })
     }
 
@@ -151,7 +154,8 @@ impl Sidecar<'_> {
     /// A table, without the `nested` key that the caller reads for itself.
     fn options(&self, toml: &Toml, nested: Option<&'static str>) -> Result<Options> {
         let entries = self.entries(toml)?.into_iter();
-        let entries = entries.map(|(key, it)| Ok((key.into(), self.value(it)?, Some(self.line(it)))));
+        let entries =
+            entries.map(|(key, it)| Ok((key.into(), self.value(it)?, Some(self.line(it)))));
         let mut options: Options = entries.collect::<Result<_>>()?;
         nested.map(|key| options.take(key, Ok)).transpose()?;
         Ok(options)
@@ -170,13 +174,17 @@ impl Sidecar<'_> {
             DeValue::Boolean(flag) => Value::Bool(*flag),
             DeValue::Datetime(time) => Value::Text(time.to_string()),
             DeValue::Array(items) => Value::List(items.iter().map(inner).collect::<Result<_>>()?),
-            DeValue::Table(table) => match table.get("asset").and_then(|it| it.get_ref().as_str()) {
-                Some(path) if table.len() == 1 => Value::Asset(self.asset(path)?),
-                _ => {
-                    let entries = table.iter().map(|(key, it)| Ok((key.get_ref().to_string(), inner(it)?)));
-                    Value::Map(entries.collect::<Result<_>>()?)
+            DeValue::Table(table) => {
+                match table.get("asset").and_then(|it| it.get_ref().as_str()) {
+                    Some(path) if table.len() == 1 => Value::Asset(self.asset(path)?),
+                    _ => {
+                        let entries = table
+                            .iter()
+                            .map(|(key, it)| Ok((key.get_ref().to_string(), inner(it)?)));
+                        Value::Map(entries.collect::<Result<_>>()?)
+                    }
                 }
-            },
+            }
         })
     }
 

@@ -98,15 +98,16 @@ pub(crate) fn check(
 ) -> Result<Vec<Link>> {
     let json = References::new(manifest).json(value)?;
     let Some(schema) = schema else { return Ok(Vec::new()) };
-    let links = schema.check_json(&json.to_string())?.into_iter().map(|reference| match reference {
-        Reference::Named { path, kind } if path.source().is_empty() => {
-            let group = manifest.of_product(path.label().as_deref())?;
-            kind.map_or(Ok(()), |kind| manifest.check_kind(group, kind))?;
-            Ok(Link::Group(group))
-        }
-        Reference::Named { path, kind } => Ok(Link::Asset(path, kind)),
-        _ => unreachable!("a schema finds only named assets"),
-    });
+    let links =
+        schema.check_json(&json.to_string())?.into_iter().map(|reference| match reference {
+            Reference::Named { path, kind } if path.source().is_empty() => {
+                let group = manifest.of_product(path.label().as_deref())?;
+                kind.map_or(Ok(()), |kind| manifest.check_kind(group, kind))?;
+                Ok(Link::Group(group))
+            }
+            Reference::Named { path, kind } => Ok(Link::Asset(path, kind)),
+            _ => unreachable!("a schema finds only named assets"),
+        });
     links.collect()
 }
 

@@ -14,7 +14,8 @@ impl Likeness {
         let mut class_of = |geometry: &'a Geometry| {
             let Geometry { positions, indices, .. } = geometry;
             let alike = by_shape.entry((bytemuck::cast_slice(positions), indices)).or_default();
-            let known = alike.iter().find(|&&(other, _)| other == geometry).map(|(_, class)| *class);
+            let known =
+                alike.iter().find(|&&(other, _)| other == geometry).map(|(_, class)| *class);
             known.unwrap_or_else(|| {
                 count += 1;
                 alike.push((geometry, count));
@@ -32,7 +33,8 @@ impl Likeness {
 
     /// Text that is equal for two meshes if their geometry and their present materials are.
     pub fn key(&self, scene: &Scene, mesh: Id<Mesh>) -> String {
-        let materials = scene[mesh].primitives.iter().map(|it| it.material.map(Id::<Material>::index));
+        let materials =
+            scene[mesh].primitives.iter().map(|it| it.material.map(Id::<Material>::index));
         let pairs = self.0[mesh.index()].iter().zip(materials).map(|pair| match pair {
             (class, Some(material)) => format!("{class}:{material}"),
             (class, None) => class.to_string(),

@@ -16,8 +16,8 @@ pub(crate) mod selection;
 pub(crate) mod stage;
 pub(crate) mod value;
 
-use asset_runtime::layout::Writer;
 use asset_runtime::Kind;
+use asset_runtime::layout::Writer;
 use bytemuck::Pod;
 use glam::Vec3;
 

@@ -65,7 +65,8 @@ impl Posed<'_> {
         });
         let tangents = source.tangents.as_ref().map(|tangents| {
             let turned = tangents.iter().enumerate().map(|(vertex, tangent)| {
-                let (matrix, direction) = (Mat3::from_mat4(self.matrix(vertex)), tangent.truncate());
+                let (matrix, direction) =
+                    (Mat3::from_mat4(self.matrix(vertex)), tangent.truncate());
                 let morphed = direction + self.delta(vertex, |deltas| &deltas.tangents);
                 (matrix * morphed).normalize_or(direction).extend(tangent.w * handedness(matrix))
             });
@@ -97,7 +98,9 @@ impl Posed<'_> {
 
     fn delta(&self, vertex: usize, attribute: fn(&MorphDeltas) -> &Option<Vec<Vec3>>) -> Vec3 {
         let targets = self.primitive.geometry.morph_deltas.iter().zip(&self.morph_weights);
-        targets.filter_map(|(deltas, &weight)| Some(attribute(deltas).as_ref()?[vertex] * weight)).sum()
+        targets
+            .filter_map(|(deltas, &weight)| Some(attribute(deltas).as_ref()?[vertex] * weight))
+            .sum()
     }
 }
 

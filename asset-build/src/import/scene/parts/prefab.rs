@@ -53,7 +53,8 @@ impl PrefabGroup {
     pub fn named(&self, name: &str) -> Result<Id<Entity>> {
         let mut names = self.entities.iter().map(|entity| entity.name.as_str());
         names.clone().rposition(|other| other == name).map(Id::new).ok_or_else(|| {
-            Diagnostic::new(format!("no earlier entity is named `{name}`")).suggest(name, &mut names)
+            Diagnostic::new(format!("no earlier entity is named `{name}`"))
+                .suggest(name, &mut names)
         })
     }
 
@@ -127,9 +128,11 @@ impl Entity {
         for Component { name, value, links } in &self.components {
             let json = references.json(value)?.to_string();
             links.iter().try_for_each(|link| references.index(link).map(drop))?;
-            components.push(layout::Component { name: tables.text(name), json: tables.text(&json) });
+            components
+                .push(layout::Component { name: tables.text(name), json: tables.text(&json) });
         }
-        let mut index = |link: &Option<Link>| link.as_ref().map_or(Ok(NONE), |it| references.index(it));
+        let mut index =
+            |link: &Option<Link>| link.as_ref().map_or(Ok(NONE), |it| references.index(it));
         Ok(layout::Entity {
             name: tables.text(&self.name),
             parent: self.parent.map_or(NONE, |parent| parent.index() as u32),

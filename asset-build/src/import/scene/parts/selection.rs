@@ -31,7 +31,8 @@ impl Selection {
         };
         if nodes.iter().all(|&node| stage.scene[node].mesh.is_none()) {
             let others = if nodes.len() > 1 { ", nor has any other of the nodes" } else { "" };
-            let error = Diagnostic::new(format!("`{}` has no mesh{others}", stage.scene[first].name));
+            let error =
+                Diagnostic::new(format!("`{}` has no mesh{others}", stage.scene[first].name));
             return Err(error.hint("choose nodes with meshes, or set `descendants` to true"));
         }
         Ok(Self(nodes))
@@ -98,7 +99,12 @@ impl Placed {
     pub fn new(node: Id<Node>, space: Option<Id<Node>>, stage: &mut Stage) -> Result<Self> {
         let skin = stage.scene[node].skin.map(|skin| stage.scene[skin].joints.clone());
         let joints = skin.into_iter().flatten();
-        let joints = joints.map(|joint| Ok(stage.relative(joint.node, space)? * joint.inverse_bind));
-        Ok(Self { node, joints: joints.collect::<Result<_>>()?, matrix: stage.relative(node, space)? })
+        let joints =
+            joints.map(|joint| Ok(stage.relative(joint.node, space)? * joint.inverse_bind));
+        Ok(Self {
+            node,
+            joints: joints.collect::<Result<_>>()?,
+            matrix: stage.relative(node, space)?,
+        })
     }
 }

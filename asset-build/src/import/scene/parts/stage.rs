@@ -163,7 +163,8 @@ impl Stage {
         node.morph_weights.clear();
         if former.is_some_and(|former| !self.scene[former].morph_targets.is_empty()) {
             for clip in &mut self.scene.clips {
-                clip.channels.retain(|it| it.node != id || !matches!(it.values, Keys::MorphWeights(_)));
+                clip.channels
+                    .retain(|it| it.node != id || !matches!(it.values, Keys::MorphWeights(_)));
             }
         }
     }
@@ -284,8 +285,11 @@ impl Stage {
         let scene = &self.scene;
         let mut checked = HashSet::new();
         for node in scene.walk() {
-            let Some(skin) = scene[node].skin.filter(|&skin| checked.insert(skin)) else { continue };
-            if let Some(joint) = scene[skin].joints.iter().find(|joint| self.is_removed(joint.node)) {
+            let Some(skin) = scene[node].skin.filter(|&skin| checked.insert(skin)) else {
+                continue;
+            };
+            if let Some(joint) = scene[skin].joints.iter().find(|joint| self.is_removed(joint.node))
+            {
                 let (joint, name) = (&scene[joint.node].name, &scene[node].name);
                 let error = format!("a script removed `{joint}`, which is a joint of `{name}`");
                 return Err(Diagnostic::new(error).hint("keep the joint, or remove the mesh too"));

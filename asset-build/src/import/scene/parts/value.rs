@@ -9,7 +9,9 @@ use glam::{Quat, Vec3, Vec4};
 use super::manifest::Group;
 use super::prefab::Entity;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::import::scene::graph::{Camera, Clip, Id, Light, Material, Mesh, Node, Props, Transform};
+use crate::import::scene::graph::{
+    Camera, Clip, Id, Light, Material, Mesh, Node, Props, Transform,
+};
 
 /// Plain data that may hold handles.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -130,7 +132,12 @@ impl Value {
         let corners = points.peek().is_some().then(|| super::bounds(points));
         let describe = |(min, max): (Vec3, Vec3)| {
             let (center, size) = (min.midpoint(max).into(), (max - min).into());
-            Self::map([("min", min.into()), ("max", max.into()), ("center", center), ("size", size)])
+            Self::map([
+                ("min", min.into()),
+                ("max", max.into()),
+                ("center", center),
+                ("size", size),
+            ])
         };
         corners.map(describe).into()
     }
@@ -161,13 +168,17 @@ impl Value {
         }
     }
 
+    pub fn float(&self) -> Result<f64> {
+        match *self {
+            Self::Int(number) => Ok(number as f64),
+            Self::Float(number) => Ok(number),
+            _ => Err(self.expected("a number")),
+        }
+    }
+
     pub fn number(&self) -> Result<f32> {
-        let number = match *self {
-            Self::Int(number) => number as f32,
-            Self::Float(number) => number as f32,
-            _ => f32::NAN,
-        };
-        if number.is_finite() { Ok(number) } else { Err(self.expected("a number")) }
+        let number = self.float()? as f32;
+        if number.is_finite() { Ok(number) } else { Err(self.expected("a finite number")) }
     }
 
     pub fn magnitude(&self) -> Result<f32> {
@@ -220,7 +231,8 @@ impl Value {
         options.update("translation", &mut transform.translation, |value| value.vector())?;
         options.update("rotation", &mut transform.rotation, |value| value.rotation())?;
         options.update("scale", &mut transform.scale, |value| value.scale())?;
-        options.finish()?;
+        let hint = "a transform has `translation`, `rotation` and `scale`";
+        options.finish().map_err(|error| error.hint(hint))?;
         Ok(transform)
     }
 
@@ -236,7 +248,9 @@ impl Value {
             Self::Float(number) if number.is_finite() => (*number).into(),
             Self::Float(_) => return Err(self.expected("a finite number")),
             Self::Text(text) => text.as_str().into(),
-            Self::List(items) => items.iter().map(|item| item.json(handle)).collect::<Result<_>>()?,
+            Self::List(items) => {
+                items.iter().map(|item| item.json(handle)).collect::<Result<_>>()?
+            }
             Self::Map(entries) => {
                 let entries = entries.iter().map(|(key, item)| Ok((key, item.json(handle)?)));
                 entries.collect::<Result<_>>()?

@@ -39,13 +39,18 @@ impl<'a, I: Key> Class<'a, I> {
         module.set_custom_type::<Handle<I>>(name);
         for (operator, equal) in [("==", true), ("!=", false)] {
             pure(FuncRegistration::new(operator))
-                .set_into_module(module, move |a: &mut Handle<I>, b: Handle<I>| (a.id == b.id) == equal);
+                .set_into_module(module, move |a: &mut Handle<I>, b: Handle<I>| {
+                    (a.id == b.id) == equal
+                });
         }
         Self { module, name, properties: Vec::new(), id: PhantomData }
     }
 
     /// Says what printing a handle shows.
-    pub fn shown_as(self, text: impl Fn(&mut Session, I) -> String + Send + Sync + 'static) -> Self {
+    pub fn shown_as(
+        self,
+        text: impl Fn(&mut Session, I) -> String + Send + Sync + 'static,
+    ) -> Self {
         let text: Get<I> = Arc::new(move |session, id| Value::Text(text(session, id)));
         self.reader(FuncRegistration::new("to_string"), text.clone())
             .reader(FuncRegistration::new("to_debug"), text)
@@ -87,13 +92,18 @@ impl<'a, I: Key> Class<'a, I> {
     /// The properties `name` and `props`.
     pub fn named(mut self, name: fn(&mut Scene, I) -> &mut String, owner: fn(I) -> Owner) -> Self {
         self.properties.push("props");
-        FuncRegistration::new_getter("props").set_into_module(self.module, move |it: &mut Handle<I>| {
-            handle(&it.session, owner(it.id))
-        });
+        FuncRegistration::new_getter("props")
+            .set_into_module(self.module, move |it: &mut Handle<I>| {
+                handle(&it.session, owner(it.id))
+            });
         let get: Get<I> = Arc::new(move |session, id| props::get_all(session, owner(id)));
-        self.writer("props", get, Box::new(move |session, id, it| props::set_all(session, owner(id), it)))
-            .plain("name", name, |value| value.text().map(str::to_owned))
-            .shown_as(move |session, id| name(&mut session.stage.scene, id).clone())
+        self.writer(
+            "props",
+            get,
+            Box::new(move |session, id, it| props::set_all(session, owner(id), it)),
+        )
+        .plain("name", name, |value| value.text().map(str::to_owned))
+        .shown_as(move |session, id| name(&mut session.stage.scene, id).clone())
     }
 
     /// A method that takes any of these numbers of arguments.

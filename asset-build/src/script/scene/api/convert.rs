@@ -19,7 +19,7 @@ macro_rules! convert_items {
             }
         }
 
-        fn item_from_script(value: &Dynamic) -> Option<Item> {
+        pub(super) fn item_from_script(value: &Dynamic) -> Option<Item> {
             None$(.or_else(|| Some(Item::$variant(value.read_lock::<Handle<$id>>()?.id))))*
         }
     };
@@ -75,7 +75,8 @@ fn nested(value: &Dynamic, depth: usize) -> Result<Value> {
     } else if let Some(path) = value.read_lock::<AssetPath>() {
         Ok(Value::Asset(path.clone()))
     } else {
-        Err(Diagnostic::new("a value here is neither data nor a part of the scene")
-            .hint("use numbers, text, true or false, arrays, maps, nodes, groups and `asset(path)`"))
+        Err(Diagnostic::new("a value here is neither data nor a part of the scene").hint(
+            "use numbers, text, true or false, arrays, maps, nodes, groups and `asset(path)`",
+        ))
     }
 }

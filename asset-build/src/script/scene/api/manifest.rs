@@ -41,8 +41,12 @@ fn register_manifest(module: &mut Module) {
         .method("clip", &[2], |it, _, [label, clip, _]| add(it, &label, |it| it.clip(&clip)))
         .method("data", &[2], |it, _, [label, value, _]| add(it, &label, |it| it.data(value)))
         .method("get", &[1], |it, _, [label, ..]| Ok(it.manifest.get(label.text()?).into()))
-        .method("contains", &[1], |it, _, [label, ..]| Ok(it.manifest.get(label.text()?).is_some().into()))
-        .method("free_label", &[1], |it, _, [name, ..]| Ok(it.manifest.free_label(name.text()?).into()))
+        .method("contains", &[1], |it, _, [label, ..]| {
+            Ok(it.manifest.get(label.text()?).is_some().into())
+        })
+        .method("free_label", &[1], |it, _, [name, ..]| {
+            Ok(it.manifest.free_label(name.text()?).into())
+        })
         .method("script", &[1, 2], |it, _, [path, options, _]| {
             it.check_in_time("add a script")?;
             let mut options = Options::or_none(options)?;
@@ -75,7 +79,9 @@ fn register_group(module: &mut Module) {
         .get("kind", |it, id| it.manifest[id].content.kind().name().into())
         .get("nodes", |it, id| match &it.manifest[id].content {
             Content::Mesh(mesh) => mesh.nodes.nodes().iter().copied().collect(),
-            Content::Collider(it) => it.pieces.iter().flat_map(|it| it.nodes.nodes()).copied().collect(),
+            Content::Collider(it) => {
+                it.pieces.iter().flat_map(|it| it.nodes.nodes()).copied().collect()
+            }
             _ => Value::Unit,
         })
         .field(
@@ -111,7 +117,9 @@ fn register_group(module: &mut Module) {
             _ => Value::Unit,
         })
         .get("entities", |it, id| match &it.manifest[id].content {
-            Content::Prefab(prefab) => Id::all(&prefab.entities).map(|entity| (id, entity)).collect(),
+            Content::Prefab(prefab) => {
+                Id::all(&prefab.entities).map(|entity| (id, entity)).collect()
+            }
             _ => Value::Unit,
         })
         .method("set", &[1], |it, id, [options, ..]| set(it, id, options).map(|()| id.into()))
@@ -166,9 +174,12 @@ fn register_entity(module: &mut Module) {
 }
 
 /// Reads `time_limit` and `memory_limit`. What is absent stays as in `limits`.
-pub(in crate::script::scene) fn read_limits(options: &mut Options, mut limits: Limits) -> Result<Limits> {
+pub(in crate::script::scene) fn read_limits(
+    options: &mut Options,
+    mut limits: Limits,
+) -> Result<Limits> {
     for key in Limits::KEYS {
-        options.take(key, |value| limits.set(key, value.number()?.into()))?;
+        options.take(key, |value| limits.set(key, value.float()?))?;
     }
     Ok(limits)
 }
@@ -179,7 +190,8 @@ fn add(
     content: impl FnOnce(&mut Session) -> Result<Content>,
 ) -> Result<Value> {
     let label = label.text().map_err(|error| error.context("the label"))?;
-    let content = content(session).map_err(|error| error.context(format_args!("group `{label}`")))?;
+    let content =
+        content(session).map_err(|error| error.context(format_args!("group `{label}`")))?;
     session.add(label, content).map(Value::from)
 }
 

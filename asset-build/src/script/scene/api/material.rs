@@ -27,7 +27,11 @@ const SLOTS: [(&str, Role, Slot); 5] = [
 pub(super) fn register(module: &mut Module) {
     let mut class = Class::<Id<Material>>::new(module, "Material")
         .named(|scene, id| &mut scene[id].name, Owner::Material)
-        .plain("base_color", |scene, id| &mut scene[id].base_color, |it| it.numbers(Value::fraction).map(Vec4::from))
+        .plain(
+            "base_color",
+            |scene, id| &mut scene[id].base_color,
+            |it| it.numbers(Value::fraction).map(Vec4::from),
+        )
         .plain("emissive", |scene, id| &mut scene[id].emissive, color)
         .plain("metallic", |scene, id| &mut scene[id].metallic, Value::fraction)
         .plain("roughness", |scene, id| &mut scene[id].roughness, Value::fraction)
@@ -85,7 +89,13 @@ fn image_name(texture: &TextureUse) -> String {
 }
 
 /// A slot that was filled keeps its sampler and its UVs.
-fn set_texture(session: &mut Session, id: Id<Material>, slot: Slot, role: Role, path: &Value) -> Result<()> {
+fn set_texture(
+    session: &mut Session,
+    id: Id<Material>,
+    slot: Slot,
+    role: Role,
+    path: &Value,
+) -> Result<()> {
     let mut material = session.stage.scene[id].clone();
     let former = slot(&mut material).take();
     if *path != Value::Unit {
@@ -116,10 +126,7 @@ fn find_image(session: &Session, name: &str) -> Result<ImageSource> {
     if step.exists(&path)? {
         return Ok(ImageSource::File(path));
     }
-    let absent = step.world().files.absent(&path);
-    // The fault is the script's, not the absent file's.
-    let error = Diagnostic::new(absent.message());
-    Err(error.hint(absent.remedy().unwrap_or("give an image's path from the root")))
+    Err(step.world().files.absent(&path))
 }
 
 pub(super) fn check_uv_sets(material: &Material, mesh: &Mesh, primitive: &Primitive) -> Result<()> {

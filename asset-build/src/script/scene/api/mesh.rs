@@ -18,8 +18,12 @@ pub(super) fn register(module: &mut Module) {
         .named(|scene, id| &mut scene[id].name, Owner::Mesh)
         .get("vertex_count", |it, id| geometries(it, id).map(vertices).sum::<usize>().into())
         .get("triangle_count", |it, id| geometries(it, id).map(triangles).sum::<usize>().into())
-        .get("bounds", |it, id| Value::bounds(geometries(it, id).flat_map(|it| &it.positions).copied()))
-        .get("primitives", |it, id| (0..it.stage.scene[id].primitives.len()).map(|at| (id, at)).collect())
+        .get("bounds", |it, id| {
+            Value::bounds(geometries(it, id).flat_map(|it| &it.positions).copied())
+        })
+        .get("primitives", |it, id| {
+            (0..it.stage.scene[id].primitives.len()).map(|at| (id, at)).collect()
+        })
         .get("materials", |it, id| {
             let materials = it.stage.scene[id].primitives.iter().filter_map(|it| it.material);
             BTreeSet::from_iter(materials).into_iter().collect()
@@ -33,7 +37,11 @@ pub(super) fn register(module: &mut Module) {
 
     Class::<PrimitiveId>::new(module, "Primitive")
         .shown_as(|it, (mesh, at)| format!("{}[{at}]", it.stage.scene[mesh].name))
-        .field("material", |it, (mesh, at)| it.stage.scene[mesh].primitives[at].material.into(), set_material)
+        .field(
+            "material",
+            |it, (mesh, at)| it.stage.scene[mesh].primitives[at].material.into(),
+            set_material,
+        )
         .get("topology", |it, id| match geometry(it, id).topology {
             Topology::Points => "points".into(),
             Topology::Lines => "lines".into(),

@@ -49,6 +49,13 @@ fn handle(session: &Shared, id: impl Key) -> Dynamic {
     Dynamic::from(Handle { session: session.clone(), id })
 }
 
+pub(super) fn is_handle(value: &Dynamic) -> bool {
+    value.is::<Handle<scene::TheScene>>()
+        || value.is::<Handle<manifest::TheManifest>>()
+        || value.is::<Handle<props::Owner>>()
+        || convert::item_from_script(value).is_some()
+}
+
 /// `scene`, `manifest` and `out`.
 pub(super) fn arguments(session: &Shared) -> impl Iterator<Item = Dynamic> {
     let scene = handle(session, scene::TheScene);

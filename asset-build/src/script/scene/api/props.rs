@@ -47,7 +47,9 @@ pub(super) fn register(module: &mut Module) {
         .method("is_empty", &[0], |it, id, _| Ok(read(it, id).is_empty().into()))
         .method("to_map", &[0], |it, id, _| Ok(get_all(it, id)))
         .method("get", &[1], |it, id, [key, ..]| Ok(read(it, id).get(key.text()?).into()))
-        .method("set", &[2], |it, id, [key, value, _]| set(it, id, key.text()?, value).map(Value::from))
+        .method("set", &[2], |it, id, [key, value, _]| {
+            set(it, id, key.text()?, value).map(Value::from)
+        })
         .method("remove", &[1], |it, id, [key, ..]| {
             Ok(id.within(&mut it.edit()?.scene).remove(key.text()?).as_ref().into())
         })

@@ -32,10 +32,13 @@ pub(super) fn register(module: &mut Module) {
         .method("find", &[1], |it, _, [pattern, ..]| {
             Ok(it.stage.find(pattern.text()?).into_iter().collect())
         })
-        .method("node", &[1], |it, _, [pattern, ..]| Ok(it.stage.require(pattern.text()?)?[0].into()))
+        .method("node", &[1], |it, _, [pattern, ..]| {
+            Ok(it.stage.require(pattern.text()?)?[0].into())
+        })
         .method("add_node", &[1], |it, _, [name, ..]| Ok(it.edit()?.add_node(name.text()?).into()))
         .method("add_material", &[1], |it, _, [name, ..]| {
-            let material = Material { name: name.text()?.into(), metallic: 0.0, ..Material::default() };
+            let material =
+                Material { name: name.text()?.into(), metallic: 0.0, ..Material::default() };
             Ok(Id::push(&mut it.edit()?.scene.materials, material).into())
         })
         .finish();

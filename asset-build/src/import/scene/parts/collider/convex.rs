@@ -66,11 +66,30 @@ fn triangulate(points: &[Vec3], chosen: &mut Vec<usize>) -> Result<Vec<[usize; 3
     let failed = || {
         Diagnostic::new("the convex hull cannot be computed").hint("use the shape `box` or `mesh`")
     };
-    let given: Vec<_> = chosen.iter().map(|&index| to_parry(points[index])).collect();
-    let (corners, triangles) = try_convex_hull(&given).map_err(|_| failed())?;
-    let indices = corners.iter().map(|corner| Some(chosen[given.iter().position(|it| it == corner)?]));
-    *chosen = indices.collect::<Option<_>>().ok_or_else(failed)?;
-    Ok(triangles.iter().map(|triangle| triangle.map(|corner| chosen[corner as usize])).collect())
+    loop {
+        let given: Vec<_> = chosen.iter().map(|&index| to_parry(points[index])).collect();
+        let (corners, triangles) = try_convex_hull(&given).map_err(|_| failed())?;
+        let indices =
+            corners.iter().map(|corner| Some(chosen[given.iter().position(|it| it == corner)?]));
+        *chosen = indices.collect::<Option<_>>().ok_or_else(failed)?;
+        let triangles = triangles.iter().map(|it| it.map(|corner| chosen[corner as usize]));
+        let triangles: Vec<_> = triangles.collect();
+        let needless: Vec<_> = triangles.iter().filter_map(|&it| on_an_edge(points, it)).collect();
+        if needless.is_empty() {
+            return Ok(triangles);
+        }
+        chosen.retain(|index| !needless.contains(index));
+    }
+}
+
+/// The corner that lies between the other two. Such a triangle has no normal for a physics engine.
+fn on_an_edge(points: &[Vec3], [a, b, c]: [usize; 3]) -> Option<usize> {
+    let is_between = |&[from, corner, to]: &[usize; 3]| {
+        let (back, ahead) = (points[from] - points[corner], points[to] - points[corner]);
+        let height = back.cross(ahead).length() / back.distance(ahead);
+        back.dot(ahead) < 0.0 && height < TOLERANCE / 10.0
+    };
+    [[a, b, c], [b, c, a], [c, a, b]].into_iter().find(is_between).map(|[_, corner, _]| corner)
 }
 
 /// The point that lies furthest above each triangle, furthest first. Points that lie above none

@@ -155,14 +155,16 @@ impl PlacedCollider {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Product> {
         let wanted = if outline { &[] } else { &self.0[..] };
-        let fitted: Vec<_> = wanted.par_iter().map(|(fit, nodes)| shapes(scene, fit, nodes)).collect();
+        let fitted: Vec<_> =
+            wanted.par_iter().map(|(fit, nodes)| shapes(scene, fit, nodes)).collect();
         let (mut tables, mut parts) = (Writer::<Header>::default(), Vec::new());
         for (shapes, (_, nodes)) in fitted.into_iter().zip(wanted) {
             let shapes = shapes?;
             if shapes.is_empty() {
                 let name = &scene[nodes[0].node].name;
                 let warning = format!("`{name}` gives no shape, since no triangle has an area");
-                warnings.push(Diagnostic::new(warning).hint("leave it out, or use the shape `box`"));
+                warnings
+                    .push(Diagnostic::new(warning).hint("leave it out, or use the shape `box`"));
             }
             parts.extend(shapes.into_iter().map(|(part, surface)| Part {
                 points: tables.push(&surface.points).cast(),
@@ -195,6 +197,8 @@ fn shapes(scene: &Scene, fit: &Fit, nodes: &[Placed]) -> Result<Vec<(Part, Surfa
             hulls.map(|hull| polygons(Part::CONVEX_HULL, hull)).collect()
         }
         #[cfg(not(feature = "collider"))]
-        Shape::ConvexHull | Shape::ConvexDecomposition => unreachable!("`read_shape` refuses these"),
+        Shape::ConvexHull | Shape::ConvexDecomposition => {
+            unreachable!("`read_shape` refuses these")
+        }
     })
 }
