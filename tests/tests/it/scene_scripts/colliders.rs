@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use asset_runtime::{Collider, Shape};
-use asset_tests::{Project, assert_says, corpus};
+use asset_tests::{Cooked, Project, assert_says, corpus};
 use serde_json::{Value, json};
 
 use super::{assert_near, cube, kit, shapes, updated};
@@ -57,6 +57,15 @@ fn distance(collider: &Collider, point: [f32; 3]) -> f64 {
         triangles.iter().map(|&triangle| height(points, triangle, point).0).fold(0.0, f64::max)
     });
     outside.fold(f64::MAX, f64::min)
+}
+
+#[track_caller]
+fn assert_encloses(cooked: &Cooked, hull: &str, exact: &str) {
+    let [outer, inner] = [hull, exact].map(|path| cooked.get::<Collider>(path));
+    let points = polygons(&inner).flat_map(|(points, _)| points);
+    let worst = points.map(|&point| distance(&outer, point)).fold(0.0, f64::max);
+    assert!(worst < 0.01, "{hull}: a vertex lies {worst} m outside");
+    assert!(volume(&outer) > 0.0, "{hull}: a triangle faces inwards, or has no area");
 }
 
 #[test]
@@ -114,6 +123,31 @@ fn a_hull_keeps_to_its_number_of_vertices() {
 }
 
 #[test]
+fn a_hull_holds_boxes_on_a_lattice_however_many_of_their_corners_are_coplanar() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut nodes = Vec::new();
+    for pile in 0..200 {
+        let (far, flat) = ([0.0, 300.0][pile % 2], [1.0, 1.0, 0.01, 0.0][pile / 2 % 4]);
+        for _ in 0..random.usize(1..12) {
+            let [x, y, z] = [(); 3].map(|()| f32::from(random.u8(0..5)) * 0.7);
+            nodes.push(json!({
+                "name": pile.to_string(), "mesh": kit::CUBE,
+                "translation": [x + far, y * flat, z], "scale": [0.7, 0.7 * flat, 1.4],
+            }));
+        }
+    }
+    let body = r#"for pile in 0..200 {
+        manifest.collider(`hull${pile}`, `${pile}`, #{ shape: "convex_hull", space: "scene" });
+        manifest.collider(`exact${pile}`, `${pile}`, #{ space: "scene" });
+    }"#;
+    let cooked = updated(json!({ "nodes": nodes }), body).cook();
+    for pile in 0..200 {
+        let [hull, exact] = ["hull", "exact"].map(|it| format!("a.gltf#{it}{pile}"));
+        assert_encloses(&cooked, &hull, &exact);
+    }
+}
+
+#[test]
 fn a_decomposition_leaves_a_doorway_open() {
     let arch = json!({ "nodes": [
         { "mesh": kit::CUBE, "translation": [-2, 0, 0], "scale": [1, 4, 1] },
@@ -167,11 +201,6 @@ fn the_hull_of_each_real_prop_holds_all_of_its_vertices() {
         cooked.paths().into_iter().filter_map(|it| it.strip_suffix("#hull")).collect();
     assert_eq!(scenes.len(), 85);
     for scene in scenes {
-        let [hull, exact] =
-            ["hull", "exact"].map(|label| cooked.get::<Collider>(&format!("{scene}#{label}")));
-        let points = polygons(&exact).flat_map(|(points, _)| points).step_by(3);
-        let worst = points.map(|&point| distance(&hull, point)).fold(0.0, f64::max);
-        assert!(worst < 0.01, "{scene}: a vertex lies {worst} m outside");
-        assert!(volume(&hull) > 0.0, "{scene}: a triangle faces inwards, or has no area");
+        assert_encloses(&cooked, &format!("{scene}#hull"), &format!("{scene}#exact"));
     }
 }

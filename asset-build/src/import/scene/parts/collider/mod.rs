@@ -1,8 +1,9 @@
 //! Colliders: shapes fitted to the triangles of some nodes.
 
 #[cfg(feature = "collider")]
-mod convex;
+mod decompose;
 mod fit;
+mod hull;
 mod surface;
 
 use asset_runtime::Kind;
@@ -87,8 +88,8 @@ impl Fit {
 
 fn read_shape(value: &Value) -> Result<Shape> {
     match Shape::parse(value.text()?)? {
-        Shape::ConvexHull | Shape::ConvexDecomposition if !cfg!(feature = "collider") => {
-            Err(Diagnostic::new("convex shapes are not compiled in")
+        Shape::ConvexDecomposition if !cfg!(feature = "collider") => {
+            Err(Diagnostic::new("convex decomposition is not compiled in")
                 .hint("turn on the feature `collider` of asset-build"))
         }
         shape => Ok(shape),
@@ -185,20 +186,19 @@ fn shapes(scene: &Scene, fit: &Fit, nodes: &[Placed]) -> Result<Vec<(Part, Surfa
     let polygons = |shape, surface| {
         (Part { shape, rotation: Quat::IDENTITY.into(), ..Part::default() }, surface)
     };
+    let convex = |points: &[_]| polygons(Part::CONVEX_HULL, hull::hull(points, fit.max_vertices));
     Ok(match fit.shape {
         Shape::Box => solid(fit::cuboid(&surface.points, axes)),
         Shape::Sphere => solid(fit::sphere(&surface.points, axes)),
         Shape::Capsule => solid(fit::capsule(&surface.points, axes)),
         Shape::Mesh if surface.triangles.is_empty() => Vec::new(),
         Shape::Mesh => vec![polygons(Part::MESH, surface.without_loose_points())],
+        Shape::ConvexHull => vec![convex(&surface.points)],
         #[cfg(feature = "collider")]
-        Shape::ConvexHull | Shape::ConvexDecomposition => {
-            let hulls = convex::hulls(&surface, fit)?.into_iter();
-            hulls.map(|hull| polygons(Part::CONVEX_HULL, hull)).collect()
+        Shape::ConvexDecomposition => {
+            decompose::decompose(&surface, fit).iter().map(|points| convex(points)).collect()
         }
         #[cfg(not(feature = "collider"))]
-        Shape::ConvexHull | Shape::ConvexDecomposition => {
-            unreachable!("`read_shape` refuses these")
-        }
+        Shape::ConvexDecomposition => unreachable!("`read_shape` refuses this"),
     })
 }
