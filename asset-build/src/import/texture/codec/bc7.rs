@@ -1,30 +1,157 @@
 //! BC7, by Binomial's bc7e.
+//!
+//! bc7e's presets try the same modes on every block, though most blocks gain nothing from most
+//! modes. So the default quality encodes all blocks in the cheapest mode, and then offers the other
+//! modes to the worst blocks first, each for as long as it pays.
+
+use std::cmp::Reverse;
 
 use ctt_bc7enc_rdo as bc7e;
+use ctt_bc7enc_rdo::bindings::bc7e_compress_block_params as Params;
 
-use super::Codec;
+use super::Band;
 use crate::import::texture::Quality;
-use crate::import::texture::image::Raster;
 
-pub(super) fn encode(codec: Codec, raster: &Raster<u8>) -> Vec<u8> {
-    let params = match codec.quality {
+/// The sixteen texels of a block, in rows.
+type Tile = [u32; 16];
+type Block = [u64; 2];
+
+/// Some modes to try on blocks that are already encoded.
+struct Retry {
+    opaque_modes: &'static [usize],
+    translucent_mode: usize,
+    /// The share of the mean error that a block must gain, on average, for the retry to go on. It
+    /// grows with the modes' cost. These keep the test corpus within 0.2 dB of bc7e's `veryfast`.
+    least_gain: f64,
+}
+
+const FIRST_MODE: usize = 6;
+const RETRIES: [Retry; 3] = [
+    Retry { opaque_modes: &[1, 3], translucent_mode: 7, least_gain: 0.13 },
+    Retry { opaque_modes: &[4], translucent_mode: 4, least_gain: 0.2 },
+    Retry { opaque_modes: &[0], translucent_mode: 5, least_gain: 0.1 },
+];
+
+/// The blocks that are retried between two looks at the gain: several times the widest SIMD lanes.
+const BATCH: usize = 64;
+
+pub(super) fn encode(quality: Quality, band: Band<'_, u8>, out: &mut [u8]) {
+    let (tiles, repeats) = distinct_tiles(&band);
+    let first = match quality {
         Quality::Fast => bc7e::params_init_ultrafast(false),
-        Quality::Default => bc7e::params_init_veryfast(false),
+        Quality::Default => only(&[FIRST_MODE], FIRST_MODE),
         Quality::Best => bc7e::params_init_slow(false),
     };
-    codec.in_bands(raster, &|band, out| {
-        let width = band.width as usize;
-        let mut tiles = Vec::with_capacity(band.texels.len());
-        for rows in band.texels.chunks(4 * width) {
-            for x in (0..width).step_by(4) {
-                for y in 0..4 {
-                    tiles.extend(
-                        rows[y * width + x..][..4].iter().map(|&texel| u32::from_ne_bytes(texel)),
-                    );
+    let mut blocks = compress(&tiles, &first);
+    if quality == Quality::Default {
+        let errors = (0..tiles.len()).map(|at| error(&tiles[at], &blocks[at]) * repeats[at]);
+        let errors = errors.collect();
+        let mut draft = Draft { tiles: &tiles, repeats: &repeats, blocks: &mut blocks, errors };
+        RETRIES.iter().for_each(|retry| draft.improve(retry));
+    }
+
+    let mut slots = out.as_chunks_mut::<16>().0.iter_mut();
+    for (block, count) in blocks.into_iter().zip(repeats) {
+        slots.by_ref().take(count as usize).for_each(|slot| *slot = bytemuck::cast(block));
+    }
+}
+
+/// The tiles of a band without those that equal the one before, and how often each occurs.
+fn distinct_tiles(band: &Band<'_, u8>) -> (Vec<Tile>, Vec<u64>) {
+    let across = band.width as usize / 4;
+    let mut tiles: Vec<Tile> = Vec::with_capacity(band.texels.len() / 16);
+    let mut repeats = Vec::with_capacity(tiles.capacity());
+    for lines in band.texels.as_chunks::<4>().0.chunks_exact(4 * across) {
+        for x in 0..across {
+            let tile = [lines[x], lines[across + x], lines[2 * across + x], lines[3 * across + x]];
+            let tile: Tile = bytemuck::cast(tile);
+            match repeats.last_mut() {
+                Some(count) if tiles.last() == Some(&tile) => *count += 1,
+                _ => {
+                    tiles.push(tile);
+                    repeats.push(1);
                 }
             }
         }
-        let blocks = bc7e::compress_blocks_alloc(tiles.len() / 16, &tiles, &params);
-        out.copy_from_slice(bytemuck::cast_slice(&blocks));
-    })
+    }
+    (tiles, repeats)
+}
+
+/// A band's blocks, while they may still be replaced.
+struct Draft<'a> {
+    tiles: &'a [Tile],
+    repeats: &'a [u64],
+    blocks: &'a mut [Block],
+    /// Of all the repeats of each block.
+    errors: Vec<u64>,
+}
+
+impl Draft<'_> {
+    fn improve(&mut self, retry: &Retry) {
+        let params = only(retry.opaque_modes, retry.translucent_mode);
+        let count = self.repeats.iter().sum::<u64>() as f64;
+        let mut total: u64 = self.errors.iter().sum();
+        let mut worst_first: Vec<_> = self.errors.iter().copied().map(Reverse).zip(0..).collect();
+        worst_first.retain(|&(Reverse(error), _): &(_, usize)| error > 0);
+        worst_first.sort_unstable();
+
+        for batch in worst_first.chunks(BATCH) {
+            let tiles: Vec<Tile> = batch.iter().map(|&(_, at)| self.tiles[at]).collect();
+            let candidates = batch.iter().zip(compress(&tiles, &params));
+            let gain: u64 = candidates.map(|(&(_, at), block)| self.offer(at, block)).sum();
+            total -= gain;
+            if (gain as f64 / batch.len() as f64) < retry.least_gain * total as f64 / count {
+                break;
+            }
+        }
+    }
+
+    /// Takes `block` if it is better, and tells by how much.
+    fn offer(&mut self, at: usize, block: Block) -> u64 {
+        let error = error(&self.tiles[at], &block) * self.repeats[at];
+        let gain = self.errors[at].saturating_sub(error);
+        if gain > 0 {
+            (self.blocks[at], self.errors[at]) = (block, error);
+        }
+        gain
+    }
+}
+
+fn only(opaque_modes: &[usize], translucent_mode: usize) -> Params {
+    let mut params = bc7e::params_init_veryfast(false);
+    params.m_mode6_only = opaque_modes == [6];
+    params.m_opaque_settings.m_use_mode = std::array::from_fn(|mode| opaque_modes.contains(&mode));
+    let translucent = &mut params.m_alpha_settings;
+    translucent.m_use_mode4 = translucent_mode == 4;
+    translucent.m_use_mode5 = translucent_mode == 5;
+    translucent.m_use_mode6 = translucent_mode == 6;
+    translucent.m_use_mode7 = translucent_mode == 7;
+    // The later partitions are seldom the best, and estimating them takes much of mode 7's time.
+    params.m_max_partitions_mode[7] = 35;
+    params
+}
+
+fn compress(tiles: &[Tile], params: &Params) -> Vec<Block> {
+    let mut blocks = vec![Block::default(); tiles.len()];
+    bc7e::compress_blocks(blocks.as_flattened_mut(), tiles.as_flattened(), params);
+    blocks
+}
+
+/// The sum of squared differences. Like the encoder, it lets an opaque texel's alpha be 254.
+fn error(tile: &Tile, block: &Block) -> u64 {
+    const LOWEST_ALPHA_BIT: u32 = u32::from_ne_bytes([0, 0, 0, 1]);
+    const OPAQUE: u32 = u32::from_ne_bytes([0, 0, 0, 255]);
+
+    let mut decoded = Tile::default();
+    bcdec_rs::bc7(bytemuck::bytes_of(block), bytemuck::bytes_of_mut(&mut decoded), 16);
+    if tile.iter().fold(OPAQUE, |all, texel| all & texel) == OPAQUE {
+        decoded.iter_mut().for_each(|texel| *texel |= LOWEST_ALPHA_BIT);
+    }
+    let [wanted, got]: [[u8; 64]; 2] = bytemuck::cast([*tile, decoded]);
+    let mut sum = 0;
+    for at in 0..64 {
+        let difference = wanted[at] as i32 - got[at] as i32;
+        sum += difference * difference;
+    }
+    sum as u64
 }

@@ -59,7 +59,7 @@ impl Codec {
     fn encode_bytes(self, raster: &Raster<u8>) -> Vec<u8> {
         match self.format.with_srgb(false) {
             TextureFormat::Rgba8Unorm => raster.bytes().to_vec(),
-            TextureFormat::Bc7RgbaUnorm => bc7::encode(self, raster),
+            TextureFormat::Bc7RgbaUnorm => { self.in_bands(raster, &|band, out| bc7::encode(self.quality, band, out)) }
             #[cfg(feature = "mobile")]
             TextureFormat::Astc { .. } => {
                 self.in_bands(raster, &|band, out| astc::encode(self, band, out))
@@ -79,12 +79,13 @@ impl Codec {
         raster: &Raster<S>,
         encode: &(dyn Fn(Band<'_, S>, &mut [u8]) + Sync),
     ) -> Vec<u8> {
-        const BAND_BLOCKS: u32 = 1024;
-
+        // BC7 ranks the blocks of a band. The slow encoders share work better in small ones.
+        let is_bc7 = self.format.with_srgb(false) == TextureFormat::Bc7RgbaUnorm;
+        let band_blocks: u32 = if is_bc7 { 4096 } else { 1024 };
         let (across, down) = self.format.block_dimensions();
         let width = raster.width.next_multiple_of(across);
         let row_bytes = self.format.bytes_per_row(width) as usize;
-        let block_rows = BAND_BLOCKS.div_ceil(width / across);
+        let block_rows = band_blocks.div_ceil(width / across);
         let mut blocks = vec![0; self.format.image_bytes(raster.width, raster.height)];
         for_each_chunk(&mut blocks, block_rows as usize * row_bytes, &|index, out| {
             let top = index as u32 * block_rows * down;
