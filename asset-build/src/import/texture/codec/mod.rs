@@ -7,7 +7,6 @@ mod bc7;
 #[cfg(feature = "mobile")]
 mod etc2;
 
-use std::any::Any;
 use std::borrow::Cow;
 
 use asset_runtime::TextureFormat;
@@ -44,15 +43,15 @@ impl Codec {
 
     pub fn encode<S: Sample>(self, raster: &Raster<S>, role: Role) -> Vec<u8> {
         match self.format {
-            TextureFormat::Rgba16Unorm => at_depth::<u16, _>(raster, role).bytes().to_vec(),
+            TextureFormat::Rgba16Unorm => raster.at_depth::<u16>(role).bytes().to_vec(),
             TextureFormat::Rgba16Float => {
-                halves(&at_depth(raster, role), f32::MIN).bytes().to_vec()
+                halves(&raster.at_depth(role), f32::MIN).bytes().to_vec()
             }
             TextureFormat::Bc6hRgbUfloat => self
-                .in_bands(&halves(&at_depth(raster, role), 0.0), &|band, out| {
+                .in_bands(&halves(&raster.at_depth(role), 0.0), &|band, out| {
                     bc::encode_hdr(self, band, out)
                 }),
-            _ => self.encode_bytes(&at_depth(raster, role)),
+            _ => self.encode_bytes(&raster.at_depth(role)),
         }
     }
 
@@ -118,13 +117,6 @@ fn padded_rows<S: Sample>(
         texels.resize(texels.len() + width as usize - row.len(), row[row.len() - 1]);
     }
     Cow::Owned(texels)
-}
-
-fn at_depth<T: Sample, S: Sample>(raster: &Raster<S>, role: Role) -> Cow<'_, Raster<T>> {
-    match (raster as &dyn Any).downcast_ref() {
-        Some(same) => Cow::Borrowed(same),
-        None => Cow::Owned(raster.convert(role)),
-    }
 }
 
 /// The bits of 16-bit floats, none below `floor`.

@@ -16,6 +16,12 @@ pub(crate) fn is_rotated(bytes: &[u8]) -> bool {
 }
 
 impl Image {
+    /// The memory that [`Self::decode`] would fill, going by the file's headers.
+    pub fn decoded_bytes(bytes: &[u8]) -> u64 {
+        let Ok(decoder) = sniff(bytes).and_then(|format| open(bytes, format)) else { return 0 };
+        (decoder.total_bytes() / u64::from(decoder.color_type().channel_count())).saturating_mul(4)
+    }
+
     /// Reads a file, or the first frame of an animated one. `orient` obeys its EXIF orientation.
     pub fn decode(bytes: &[u8], orient: bool) -> Result<Self> {
         let format = sniff(bytes)?;

@@ -14,19 +14,19 @@ const JPEG_QUALITY: u8 = 90;
 
 impl Image {
     /// Writes the file that a lower-case `extension` stands for.
-    pub fn encode(self, extension: &str) -> Result<Vec<u8>> {
+    pub fn encode(&self, extension: &str, role: Role) -> Result<Vec<u8>> {
         use ExtendedColorType::{Rgb8, Rgb32F, Rgba8};
         let mut file = Vec::new();
         let out = &mut file;
         match extension {
-            "png" => return self.encode_png(Role::Color, Quality::Default),
+            "png" => return self.encode_png(role, Quality::Default),
             "jpg" | "jpeg" => {
-                self.write::<u8>(JpegEncoder::new_with_quality(out, JPEG_QUALITY), Rgb8)
+                write(&self.as_raster::<u8>(role), JpegEncoder::new_with_quality(out, JPEG_QUALITY), Rgb8)
             }
-            "webp" => self.write::<u8>(WebPEncoder::new_lossless(out), Rgba8),
-            "tga" => self.write::<u8>(TgaEncoder::new(out), Rgba8),
-            "bmp" => self.write::<u8>(BmpEncoder::new(out), Rgba8),
-            "hdr" => self.write::<f32>(HdrEncoder::new(out), Rgb32F),
+            "webp" => write(&self.as_raster::<u8>(role), WebPEncoder::new_lossless(out), Rgba8),
+            "tga" => write(&self.as_raster::<u8>(role), TgaEncoder::new(out), Rgba8),
+            "bmp" => write(&self.as_raster::<u8>(role), BmpEncoder::new(out), Rgba8),
+            "hdr" => write(&self.as_raster::<f32>(role), HdrEncoder::new(out), Rgb32F),
             _ => Err(Diagnostic::new(format!("an image cannot be saved as `.{extension}`"))
                 .hint("end the file's name in .png, .jpg, .webp, .tga, .bmp or .hdr")),
         }?;
@@ -34,7 +34,7 @@ impl Image {
     }
 
     /// Writes 8 bits from 8, and 16 from anything deeper.
-    pub fn encode_png(self, role: Role, quality: Quality) -> Result<Vec<u8>> {
+    pub fn encode_png(&self, role: Role, quality: Quality) -> Result<Vec<u8>> {
         use ExtendedColorType::{Rgb8, Rgb16, Rgba8, Rgba16};
         let compression = match quality {
             Quality::Fast => CompressionType::Fast,
@@ -45,18 +45,14 @@ impl Image {
         let encoder = PngEncoder::new_with_quality(&mut file, compression, FilterType::Adaptive);
         match self {
             Self::Eight(raster) => {
-                write(&raster, encoder, if raster.is_opaque() { Rgb8 } else { Rgba8 })
+                write(raster, encoder, if raster.is_opaque() { Rgb8 } else { Rgba8 })
             }
             deeper => {
-                let raster = deeper.into_raster::<u16>(role);
+                let raster = deeper.as_raster::<u16>(role);
                 write(&raster, encoder, if raster.is_opaque() { Rgb16 } else { Rgba16 })
             }
         }?;
         Ok(file)
-    }
-
-    fn write<S: Sample>(self, encoder: impl ImageEncoder, color: ExtendedColorType) -> Result<()> {
-        write(&self.into_raster::<S>(Role::Color), encoder, color)
     }
 }
 

@@ -1,17 +1,21 @@
 //! Pictures in memory, and the operations that textures, atlases and scripts share.
 
 mod blend;
+mod compose;
 mod decode;
 mod encode;
 mod resample;
 mod sample;
 
+use std::any::Any;
+use std::borrow::Cow;
 use std::cell::Cell;
 
 use asset_runtime::Rect;
 use rayon::prelude::*;
 
 pub(crate) use blend::{Light, load_row, store_row};
+pub(crate) use compose::Channel;
 pub(crate) use decode::is_rotated;
 pub(crate) use resample::Kernel;
 pub(crate) use sample::Sample;
@@ -132,8 +136,13 @@ impl<S: Sample> Raster<S> {
         })
     }
 
-    /// The same picture at another depth. Integers clamp what lies outside 0 to 1.
-    pub fn convert<T: Sample>(&self, role: Role) -> Raster<T> {
+    /// The same picture at depth `T`. Integers clamp what lies outside 0 to 1.
+    pub fn at_depth<T: Sample>(&self, role: Role) -> Cow<'_, Raster<T>> {
+        let same = (self as &dyn Any).downcast_ref();
+        same.map_or_else(|| Cow::Owned(self.convert(role)), Cow::Borrowed)
+    }
+
+    fn convert<T: Sample>(&self, role: Role) -> Raster<T> {
         if role != Role::Color || S::IS_FLOAT == T::IS_FLOAT {
             return self.map(|texel| texel.map(|sample| T::from_unit(sample.to_unit())));
         }
@@ -180,6 +189,11 @@ impl Image {
     /// The bytes in one sample.
     pub fn depth(&self) -> usize {
         with_raster!(self, raster => size_of_val(&raster.texels[0][0]))
+    }
+
+    /// The picture at depth `S`, borrowed if it has that depth.
+    fn as_raster<S: Sample>(&self, role: Role) -> Cow<'_, Raster<S>> {
+        with_raster!(self, raster => raster.at_depth(role))
     }
 
     /// The picture at depth `S`, which costs nothing if it has that depth.

@@ -1,0 +1,62 @@
+//! Pictures made of other pictures.
+
+use super::{Light, Raster, Sample, load_row, store_row};
+use crate::import::slot::Role;
+
+/// Where one channel of a packed picture comes from.
+pub(crate) enum Channel<S> {
+    /// The first channel of a picture, which in a grey one is its value.
+    Picture(Raster<S>),
+    Constant(f32),
+}
+
+impl<S: Sample> Raster<S> {
+    /// Every picture among `channels` must have `size`.
+    pub fn packed(size: [u32; 2], channels: &[Channel<S>]) -> Self {
+        Self::from_rows(size, |y, row| {
+            for (index, channel) in channels.iter().enumerate() {
+                let samples = row.iter_mut().map(|texel| &mut texel[index]);
+                match channel {
+                    Channel::Picture(picture) => {
+                        samples.zip(picture.row(y)).for_each(|(to, from)| *to = from[0]);
+                    }
+                    Channel::Constant(value) => samples.for_each(|to| *to = S::from_unit(*value)),
+                }
+            }
+        })
+    }
+
+    /// Lays `top` over this picture in linear light, with its corner at `[x, y]`. What falls outside
+    /// is cut off.
+    pub fn draw(&mut self, top: &Self, [x, y]: [i64; 2]) {
+        let overlap = |start: i64, length: u32, room: u32| {
+            let inside = |at: i64| at.clamp(0, room.into());
+            inside(start)..inside(start.saturating_add(length.into()))
+        };
+        let columns = overlap(x, top.width, self.width);
+        for line in overlap(y, top.height, self.height) {
+            let (from, to) = (top.row((line - y) as u32), self.row_mut(line as u32));
+            for column in columns.clone() {
+                let below = &mut to[column as usize];
+                *below = over(from[(column - x) as usize], *below);
+            }
+        }
+    }
+}
+
+/// Porter and Duff's "over".
+fn over<S: Sample>(top: [S; 4], below: [S; 4]) -> [S; 4] {
+    let alpha = top[3].to_unit();
+    if alpha >= 1.0 || below[3].to_unit() <= 0.0 {
+        return top;
+    }
+    if alpha <= 0.0 {
+        return below;
+    }
+    let mut lights = [Light::default(); 2];
+    load_row(Role::Color, &[top, below], &mut lights);
+    let sum = std::array::from_fn(|channel| lights[0][channel] + lights[1][channel] * (1.0 - alpha));
+    let mut blended = [top];
+    store_row(Role::Color, &mut [sum], &mut blended);
+    blended[0]
+}
