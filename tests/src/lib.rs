@@ -5,6 +5,8 @@ mod damage;
 mod game;
 mod machine;
 mod probe;
+#[cfg(feature = "texture")]
+pub mod pictures;
 mod project;
 pub mod samples;
 mod validator;

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use self::cell::Grid;
 use super::slot::{Filter, Role, Wrap};
-use super::texture::image::{Image, Raster, Sample, with_raster};
+use super::texture::image::{Image, Raster, Sample, at_depth, with_raster};
 use super::texture::{self, Encoding, Format, Levels, MAX_SIDE, Quality, TextureSettings};
 use super::{Content, Imported, Product, Reference};
 use crate::diagnostic::{Diagnostic, Result};
@@ -80,11 +80,8 @@ pub(crate) fn import(
     let decoded: Vec<Member> = decoded.into_iter().collect::<Result<_>>()?;
 
     let side = settings.page_size.get() / grid.step;
-    let (pages, records) = match decoded.iter().map(|member| member.image.depth()).max() {
-        Some(4) => assemble::<f32>(decoded, grid, side, &encoding),
-        Some(2) => assemble::<u16>(decoded, grid, side, &encoding),
-        _ => assemble::<u8>(decoded, grid, side, &encoding),
-    }?;
+    let depth = decoded.iter().map(|member| member.image.depth()).max().unwrap_or(1);
+    let (pages, records) = at_depth!(depth, S => assemble::<S>(decoded, grid, side, &encoding))?;
 
     let page_label = |index: u32| Some(format!("page{index}"));
     let record = AtlasRecord { pages: pages.len() as u32 };

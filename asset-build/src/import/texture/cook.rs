@@ -154,7 +154,7 @@ impl<'a> Chain<'a> {
         let top = if source.size() == size {
             source
         } else {
-            source.resized(size, Kernel::for_resizing::<S>(encoding.pixel_art), encoding.role)
+            source.resized(size, Kernel::for_resizing(encoding.pixel_art), encoding.role)
         };
         (Self { encoding, coverage }, top)
     }

@@ -18,10 +18,6 @@ use self::settings::Storage;
 use super::Product;
 use crate::diagnostic::{Diagnostic, Result};
 
-/// The files that are textures unless a setting says otherwise.
-pub(crate) const EXTENSIONS: &[&str] =
-    &["png", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "hdr", "exr", "ktx2", "dds"];
-
 pub(crate) fn import(bytes: &[u8], encoding: &Encoding) -> Result<Product> {
     if let Some(file) = cooked::read(bytes) {
         return file?.pass_through(encoding);

@@ -1,28 +1,43 @@
 //! Pictures made of other pictures.
 
-use super::{Light, Raster, Sample, load_row, store_row};
+use super::{Image, Light, Raster, Sample, load_row, store_row, with_raster};
 use crate::import::slot::Role;
 
 /// Where one channel of a packed picture comes from.
-pub(crate) enum Channel<S> {
+pub(crate) enum Channel<'a> {
     /// The first channel of a picture, which in a grey one is its value.
-    Picture(Raster<S>),
+    Picture(&'a Image),
     Constant(f32),
 }
 
 impl<S: Sample> Raster<S> {
     /// Every picture among `channels` must have `size`.
-    pub fn packed(size: [u32; 2], channels: &[Channel<S>]) -> Self {
+    pub fn packed(size: [u32; 2], channels: &[Channel]) -> Self {
         Self::from_rows(size, |y, row| {
             for (index, channel) in channels.iter().enumerate() {
                 let samples = row.iter_mut().map(|texel| &mut texel[index]);
                 match channel {
-                    Channel::Picture(picture) => {
-                        samples.zip(picture.row(y)).for_each(|(to, from)| *to = from[0]);
-                    }
+                    Channel::Picture(image) => with_raster!(image, raster => {
+                        for (to, from) in samples.zip(raster.row(y)) {
+                            *to = S::from_unit(from[0].to_unit());
+                        }
+                    }),
                     Channel::Constant(value) => samples.for_each(|to| *to = S::from_unit(*value)),
                 }
             }
+        })
+    }
+
+    /// One channel as an opaque grey picture.
+    pub fn grey_of(&self, channel: usize) -> Self {
+        self.map(|texel| [texel[channel], texel[channel], texel[channel], S::OPAQUE])
+    }
+
+    /// One minus each stored number, but for alpha.
+    pub fn inverted(&self) -> Self {
+        self.map(|[r, g, b, a]| {
+            let [r, g, b] = [r, g, b].map(|sample| S::from_unit(1.0 - sample.to_unit()));
+            [r, g, b, a]
         })
     }
 

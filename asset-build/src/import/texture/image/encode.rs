@@ -19,7 +19,8 @@ impl Image {
         let mut file = Vec::new();
         let out = &mut file;
         match extension {
-            "png" => return self.encode_png(role, Quality::Default),
+            // Nearly every such file is only read again and cooked, so speed counts and size does not.
+            "png" => return self.encode_png(role, Quality::Fast),
             "jpg" | "jpeg" => {
                 write(&self.as_raster::<u8>(role), JpegEncoder::new_with_quality(out, JPEG_QUALITY), Rgb8)
             }

@@ -54,6 +54,18 @@ macro_rules! with_raster {
 }
 pub(crate) use with_raster;
 
+/// Evaluates generic code with the [`Sample`] type of an [`Image::depth`].
+macro_rules! at_depth {
+    ($depth:expr, $sample:ident => $body:expr) => {
+        match $depth {
+            1 => { type $sample = u8; $body }
+            2 => { type $sample = u16; $body }
+            _ => { type $sample = f32; $body }
+        }
+    };
+}
+pub(crate) use at_depth;
+
 /// Refuses an empty picture, and one larger than any real source, before it is allocated.
 pub(crate) fn check_size<S>([width, height]: [u32; 2]) -> Result<()> {
     const MAX_SIDE: u32 = 1 << 16;
@@ -192,7 +204,7 @@ impl Image {
     }
 
     /// The picture at depth `S`, borrowed if it has that depth.
-    fn as_raster<S: Sample>(&self, role: Role) -> Cow<'_, Raster<S>> {
+    pub fn as_raster<S: Sample>(&self, role: Role) -> Cow<'_, Raster<S>> {
         with_raster!(self, raster => raster.at_depth(role))
     }
 

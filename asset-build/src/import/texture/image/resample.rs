@@ -16,14 +16,9 @@ pub(crate) enum Kernel {
 }
 
 impl Kernel {
-    /// The kernel that changes the size of a picture of depth `S`.
-    pub fn for_resizing<S: Sample>(pixel_art: bool) -> Self {
-        match (pixel_art, S::IS_FLOAT) {
-            (true, _) => Self::Nearest,
-            // Next to the sun, a small overshoot is a black ring.
-            (false, true) => Self::Area,
-            (false, false) => Self::Cubic,
-        }
+    /// The kernel that changes the size of a picture.
+    pub fn for_resizing(pixel_art: bool) -> Self {
+        if pixel_art { Self::Nearest } else { Self::Cubic }
     }
 }
 
@@ -73,9 +68,12 @@ fn catmull_rom(distance: f64) -> f64 {
 
 impl<S: Sample> Raster<S> {
     pub fn resized(&self, size: [u32; 2], kernel: Kernel, role: Role) -> Self {
-        if kernel == Kernel::Nearest {
-            return self.picked(size);
-        }
+        let kernel = match kernel {
+            Kernel::Nearest => return self.picked(size),
+            // Next to the sun, a small overshoot is a black ring.
+            Kernel::Cubic if S::IS_FLOAT => Kernel::Area,
+            kernel => kernel,
+        };
         let across = Taps::new(self.width, size[0], kernel);
         let down = Taps::new(self.height, size[1], kernel);
         let lights = |width: u32| vec![Light::default(); width as usize];
