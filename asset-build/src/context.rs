@@ -114,13 +114,17 @@ impl Context {
             self.step.world().files.sources.location(path).transpose()?;
         }
         if !output.status.success() {
-            let said = String::from_utf8_lossy(&output.stderr);
-            return Err(Diagnostic::new(format!(
-                "`{name}` failed ({}): {}",
-                output.status,
-                said.trim()
-            )));
+            let said = [output.stdout, output.stderr].map(|stream| last_words(&stream)).concat();
+            return Err(Diagnostic::new(format!("`{name}` failed ({}){said}", output.status)));
         }
         Ok(output.stdout)
     }
+}
+
+/// The last few lines of a stream, if it is text, each indented on a line of its own.
+fn last_words(stream: &[u8]) -> String {
+    const LINES: usize = 12;
+    let text = if stream.contains(&0) { "".into() } else { String::from_utf8_lossy(stream) };
+    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    lines[lines.len().saturating_sub(LINES)..].iter().flat_map(|line| ["\n    ", line]).collect()
 }

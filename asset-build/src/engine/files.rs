@@ -27,7 +27,7 @@ pub(crate) struct Files {
 }
 
 /// Any path with this start and this end.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Possible {
     pub start: String,
     pub end: String,

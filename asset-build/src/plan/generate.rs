@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use asset_runtime::Kind;
 
-use super::rules::{Code, Generator};
+use super::rules::{Code, Rules};
 use super::template::Template;
 use crate::cache::Blob;
 use crate::context::Context;
@@ -22,9 +22,7 @@ use crate::extensions::Outputs;
 use crate::import::{Imported, Product};
 use crate::pattern::Pattern;
 use crate::source_path::SourcePath;
-
-/// The most files that all generators together may make.
-const FILE_LIMIT: usize = 1_000_000;
+use crate::sources::litter::is_litter;
 
 /// What generators did, besides adding files to the world.
 #[derive(Default)]
@@ -35,101 +33,117 @@ pub(super) struct Generated {
     pub converted: BTreeMap<SourcePath, SourcePath>,
 }
 
+/// One call of a generator.
 struct Task {
     /// The index of the generator.
     generator: usize,
-    work: Work,
+    path: SourcePath,
+    is_folder: bool,
+    source: Option<SourcePath>,
 }
 
-enum Work {
-    File {
-        path: SourcePath,
-        source: Option<SourcePath>,
-    },
-    Folder(SourcePath),
-    /// Becomes one `File` for each source, once the sources are known.
-    Each(Pattern, Template),
+/// A `generate_each` or an importer. It gives a task for each match, as soon as that name is known.
+struct Each {
+    generator: usize,
+    pattern: Pattern,
+    template: Template,
+    converts: bool,
+    has_matched: bool,
 }
 
 struct Waves<'a> {
     world: Arc<World>,
-    generators: &'a [Generator],
+    rules: &'a Rules,
     /// Stands for all that `build.rhai` read.
     plan_key: Digest,
+    eaches: Vec<Each>,
     tasks: Vec<Task>,
-    made: usize,
+    /// Whatever reads the file of a failed generator fails with the same error, which shows once.
+    failures: BTreeSet<Diagnostic>,
     generated: Generated,
 }
 
 /// Returns the world with the generated files in it.
-pub(super) fn run(
-    world: Arc<World>,
-    generators: &[Generator],
-    plan_key: Digest,
-) -> (Arc<World>, Generated) {
-    let (tasks, made, generated) = Default::default();
-    let mut waves = Waves { world, generators, plan_key, tasks, made, generated };
-    for (index, generator) in generators.iter().enumerate() {
-        match Work::of(&generator.outputs) {
-            Ok(work) => waves.tasks.push(Task { generator: index, work }),
-            Err(error) => waves.world.error(generator.origin.blame(error)),
+pub(super) fn run(world: Arc<World>, rules: &Rules, plan_key: Digest) -> (Arc<World>, Generated) {
+    if rules.generators.is_empty() {
+        return (world, Generated::default());
+    }
+    let (eaches, tasks, failures, generated) = Default::default();
+    let mut waves = Waves { world, rules, plan_key, eaches, tasks, failures, generated };
+    for (index, generator) in rules.generators.iter().enumerate() {
+        if let Err(error) = waves.declare(index, &generator.outputs) {
+            waves.world.error(generator.origin.blame(error));
         }
     }
+    let files = waves.tasks.iter().filter(|task| !task.is_folder).map(|task| &task.path);
+    let known: BTreeSet<SourcePath> = waves.world.files.paths().chain(files).cloned().collect();
+    known.iter().for_each(|path| waves.offer(path, &mut Vec::new()));
+
+    waves.announce();
     while !waves.tasks.is_empty() {
         waves.run_one();
-    }
-    if !generators.is_empty() {
         waves.announce();
+    }
+    for each in waves.eaches.iter().filter(|each| !each.has_matched && !each.converts) {
+        let origin = &rules.generators[each.generator].origin;
+        waves.world.warn(origin.blame(each.pattern.matches_nothing()));
     }
     (waves.world, waves.generated)
 }
 
-impl Work {
-    fn of(outputs: &Outputs) -> Result<Self> {
-        Ok(match outputs {
-            Outputs::File(path) => Self::File { path: SourcePath::parse(path)?, source: None },
-            Outputs::Folder(path) => Self::Folder(SourcePath::parse(path)?),
-            Outputs::Each { pattern, template } => {
-                Self::Each(Pattern::parse(pattern)?, Template::parse(template)?)
-            }
-            Outputs::Conversion { from, to } => Self::Each(
-                Pattern::parse(&format!("**/*.{from}"))?,
-                Template::parse(&format!("{{path}}.{to}"))?,
-            ),
-        })
-    }
-
-    fn name(&self) -> &str {
-        match self {
-            Self::File { path, .. } | Self::Folder(path) => path.as_str(),
-            Self::Each(pattern, _) => pattern.as_str(),
-        }
-    }
-}
-
-/// What became of a task in one wave.
-enum Progress {
-    Ran(Arc<Run>),
-    Listed(Vec<SourcePath>),
-}
-
 impl Waves<'_> {
-    fn run_one(&mut self) {
-        self.announce();
-        let numbered: Vec<(usize, &Task)> = self.tasks.iter().enumerate().collect();
-        let results = map_in_order(&numbered, |&(index, task)| self.attempt(index, task));
-
-        let waits: Option<Vec<Pending>> =
-            results.iter().map(|result| result.as_ref().err().copied()).collect();
-        if let Some(waits) = waits {
-            return self.break_cycle(&waits);
-        }
-        for (task, result) in std::mem::take(&mut self.tasks).into_iter().zip(results) {
-            match result {
-                Err(Pending(_)) => self.tasks.push(task),
-                Ok(Progress::Ran(run)) => self.finish(&task, &run),
-                Ok(Progress::Listed(sources)) => self.expand(&task, sources),
+    fn declare(&mut self, generator: usize, outputs: &Outputs) -> Result<()> {
+        let each = |pattern: &str, template: &str, converts| -> Result<Each> {
+            let (pattern, template) = (Pattern::parse(pattern)?, Template::parse(template)?);
+            Ok(Each { generator, pattern, template, converts, has_matched: false })
+        };
+        match outputs {
+            Outputs::File(path) | Outputs::Folder(path) => {
+                let is_folder = matches!(outputs, Outputs::Folder(_));
+                let path = SourcePath::parse(path)?;
+                self.tasks.push(Task { generator, path, is_folder, source: None });
             }
+            Outputs::Each { pattern, template } => self.eaches.push(each(pattern, template, false)?),
+            Outputs::Conversion { from, to } => {
+                self.eaches.push(each(&format!("**/*.{from}"), &format!("{{path}}.{to}"), true)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Plans all that will be made from `source`, and from that in turn. `lineage` holds each file
+    /// that led to this one, with the index of the [`Each`] that took it.
+    fn offer(&mut self, source: &SourcePath, lineage: &mut Vec<(SourcePath, usize)>) {
+        if is_litter(source) || source.sidecar_subject().is_some() {
+            return;
+        }
+        for index in 0.. {
+            let Some(each) = self.eaches.get_mut(index) else { return };
+            let is_own = lineage.last().is_some_and(|&(_, maker)| maker == index);
+            if is_own || !each.pattern.matches(source) || (each.converts && self.rules.shuns(source)) {
+                continue;
+            }
+            each.has_matched = true;
+            let (generator, converts) = (each.generator, each.converts);
+            let path = match lineage.iter().position(|&(_, taker)| taker == index) {
+                Some(first) => Err(cycle(lineage[first..].iter().map(|it| &it.0).chain([source]))),
+                None => each.template.fill(source),
+            };
+            let path = match path {
+                Ok(path) => path,
+                Err(error) => {
+                    // Going on would say the same of each source, in each order of the generators.
+                    self.eaches.clear();
+                    return self.world.error(self.rules.generators[generator].origin.blame(error));
+                }
+            };
+
+            let Generated { consumed, converted } = &mut self.generated;
+            if converts { converted } else { consumed }.insert(source.clone(), path.clone());
+            lineage.push((source.clone(), index));
+            self.offer(&path, lineage);
+            lineage.pop();
+            self.tasks.push(Task { generator, path, is_folder: false, source: Some(source.clone()) });
         }
     }
 
@@ -137,128 +151,135 @@ impl Waves<'_> {
     fn announce(&mut self) {
         let (mut promised, mut possible) = (BTreeMap::new(), Vec::new());
         for (index, task) in self.tasks.iter().enumerate() {
-            match &task.work {
-                Work::File { path, .. } => drop(promised.insert(path.clone(), index)),
-                Work::Folder(path) => possible.push((Possible::below(path), index)),
-                Work::Each(_, template) => possible.push((template.possible(), index)),
+            if task.is_folder {
+                possible.extend(self.descendants(&task.path).into_iter().map(|it| (it, index)));
+            } else {
+                promised.insert(task.path.clone(), index);
             }
         }
         Arc::make_mut(&mut self.world).files.await_generators(promised, possible);
     }
 
-    fn attempt(&self, index: usize, task: &Task) -> Result<Progress, Pending> {
-        let generator = &self.generators[task.generator];
-        let (subject, source) = match &task.work {
-            Work::File { path, source } => (path, source.as_ref()),
-            Work::Folder(path) => (path, None),
-            Work::Each(pattern, _) => {
-                return self.world.files.list(pattern, Some(index)).map(Progress::Listed);
+    /// What is known of the files of a folder that is still to be made, and of all made from them.
+    fn descendants(&self, folder: &SourcePath) -> Vec<Possible> {
+        let mut found = Vec::new();
+        let mut open = vec![(Possible::below(folder), Vec::new())];
+        while let Some((source, takers)) = open.pop() {
+            for (index, each) in self.eaches.iter().enumerate() {
+                if !takers.contains(&index) && each.pattern.may_match(&source.start, &source.end) {
+                    let made = each.template.possible(&source);
+                    if !found.contains(&made) && open.iter().all(|(other, _)| *other != made) {
+                        open.push((made, [&takers[..], &[index]].concat()));
+                    }
+                }
             }
-        };
-        let is_folder = matches!(task.work, Work::Folder(_));
-        let code = match &generator.code {
+            found.push(source);
+        }
+        found
+    }
+
+    fn run_one(&mut self) {
+        let numbered: Vec<(usize, &Task)> = self.tasks.iter().enumerate().collect();
+        let results = map_in_order(&numbered, |&(index, task)| self.attempt(index, task));
+
+        let waits = results.iter().map(|result| result.as_ref().err().copied());
+        if let Some(waits) = waits.collect::<Option<Vec<Pending>>>() {
+            return self.break_cycle(&waits);
+        }
+        for (task, result) in std::mem::take(&mut self.tasks).into_iter().zip(results) {
+            match result {
+                Ok(run) => self.finish(&task, &run),
+                Err(Pending(_)) => self.tasks.push(task),
+            }
+        }
+    }
+
+    fn attempt(&self, index: usize, task: &Task) -> Result<Arc<Run>, Pending> {
+        let Task { generator, path, is_folder, source } = task;
+        let code = &self.rules.generators[*generator].code;
+        let code_key = match code {
             Code::Rhai(closure) => {
-                closure.key.unwrap_or_else(|| Digest::of(&(self.plan_key, task.generator)))
+                closure.key.unwrap_or_else(|| Digest::of(&(self.plan_key, generator)))
             }
-            // `main` may choose its generators by the target, unseen by any step.
-            Code::Rust(_) => Digest::of(&(self.world.program(), &*self.world.target)),
+            Code::Rust(_) => {
+                // Those in Rust come last, so an edit of `build.rhai` leaves this number alone.
+                let from_end = self.rules.generators.len() - generator;
+                // `main` may choose its generators by the target, unseen by any step.
+                Digest::of(&(self.world.program(), from_end, &*self.world.target))
+            }
         };
         let work = |step: &Arc<Step>| {
-            let files = match &generator.code {
-                Code::Rhai(closure) if is_folder => closure.folder(step)?,
-                Code::Rhai(closure) => vec![(String::new(), closure.file(step, source)?)],
+            let files = match code {
+                Code::Rhai(closure) if *is_folder => closure.folder(step)?,
+                Code::Rhai(closure) => vec![(String::new(), closure.file(step, source.as_ref())?)],
                 Code::Rust(generate) => {
-                    generate(&Context::new(step.clone()), source.map_or("", SourcePath::as_str))?
+                    let source = source.as_ref().map_or("", SourcePath::as_str);
+                    generate(&Context::new(step.clone()), source)?
                 }
             };
             let product =
                 |(name, bytes)| Product { label: Some(name), ..Product::new(Kind::Bytes, bytes) };
             Ok(Imported { products: files.into_iter().map(product).collect(), images: Vec::new() })
         };
-        let key = Digest::of(&("generate", code, subject, source, is_folder));
-        self.world.run(key, subject, Some(index), &work).map(Progress::Ran)
-    }
-
-    fn expand(&mut self, task: &Task, sources: Vec<SourcePath>) {
-        let (Work::Each(pattern, template), generator) =
-            (&task.work, &self.generators[task.generator])
-        else {
-            return;
-        };
-        let converts = matches!(generator.outputs, Outputs::Conversion { .. });
-        if sources.is_empty() && !converts {
-            self.world.warn(generator.origin.blame(pattern.matches_nothing()));
-        }
-        for source in sources {
-            match template.fill(&source) {
-                Ok(path) => {
-                    let generated = &mut self.generated;
-                    let record =
-                        if converts { &mut generated.converted } else { &mut generated.consumed };
-                    record.insert(source.clone(), path.clone());
-                    let work = Work::File { path, source: Some(source) };
-                    self.tasks.push(Task { generator: task.generator, work });
-                }
-                Err(error) => self.world.error(generator.origin.blame(error)),
-            }
-        }
+        let key = Digest::of(&("generate", code_key, path, source, is_folder));
+        self.world.run(key, path, Some(index), &work)
     }
 
     fn finish(&mut self, task: &Task, run: &Run) {
-        let origin = &self.generators[task.generator].origin;
         for warning in &run.warnings {
-            self.world.warn(task.blame(origin.blame(warning.clone())));
+            self.world.warn(self.blame(task, warning.clone()));
         }
         let output = match &run.output {
             Ok(output) => output,
             Err(error) => return self.fail(task, error.clone()),
         };
-        let subject = SourcePath::composed(task.work.name());
         for product in &output.products {
-            let name = product.label.as_deref().unwrap_or_default();
-            let path = SourcePath::parse(name).map(|inner| match inner.as_str() {
-                "" => subject.clone(),
-                inner => subject.child(inner),
-            });
-            if let Err(error) = path.and_then(|path| self.add(path, Ok(product.blob))) {
-                self.world.error(task.blame(origin.blame(error)));
+            let added = if task.is_folder {
+                let path = inside(&task.path, product.label.as_deref().unwrap_or_default());
+                path.and_then(|path| {
+                    self.add(path.clone(), Ok(product.blob))?;
+                    self.offer(&path, &mut Vec::new());
+                    Ok(())
+                })
+            } else {
+                self.add(task.path.clone(), Ok(product.blob))
+            };
+            if let Err(error) = added {
+                self.world.error(self.blame(task, error));
             }
         }
     }
 
-    /// Whatever reads the file of a failed generator fails with the same error, which shows once.
-    fn fail(&mut self, task: &Task, error: Diagnostic) {
-        let error = match (&task.work, error.file()) {
-            (Work::File { source: Some(source), .. }, Some(file)) if file != source.as_str() => {
-                error.context(format_args!("for `{source}`"))
+    fn fail(&mut self, task: &Task, mut error: Diagnostic) {
+        if !self.failures.contains(&error) {
+            error = self.blame(task, error);
+            if let Some(source) = task.source.as_ref().filter(|it| error.file() != Some(it.as_str())) {
+                error = error.context(format_args!("for `{source}`"));
             }
-            _ => error,
-        };
-        let error = task.blame(self.generators[task.generator].origin.blame(error));
-        self.world.error(error.clone());
-        if let Work::File { path, .. } = &task.work {
-            let _ = self.add(path.clone(), Err(error));
+            self.failures.insert(error.clone());
+            self.world.error(error.clone());
         }
+        if !task.is_folder {
+            let _ = self.add(task.path.clone(), Err(error));
+        }
+    }
+
+    /// A generator in Rust has no place in a script, so its errors go to its source or its output.
+    fn blame(&self, task: &Task, error: Diagnostic) -> Diagnostic {
+        let error = self.rules.generators[task.generator].origin.blame(error);
+        error.in_file(task.source.as_ref().unwrap_or(&task.path))
     }
 
     fn add(&mut self, path: SourcePath, file: Result<Blob>) -> Result<()> {
-        self.made += 1;
-        if self.made > FILE_LIMIT {
-            return Err(Diagnostic::new(format!("generators made more than {FILE_LIMIT} files"))
-                .hint("look for a loop that does not end"));
-        }
         if path.as_str().is_empty() {
             return Err(Diagnostic::new("a generated file has no name").hint("give it one"));
         }
         let files = &mut Arc::make_mut(&mut self.world).files;
         if files.contains(&path) {
-            let other = if files.sources.contains(&path) {
-                "also lies on disk"
-            } else {
-                "is generated twice"
-            };
-            return Err(Diagnostic::new(format!("`{path}` {other}"))
-                .hint("give each file a name of its own"));
+            let on_disk = files.sources.contains(&path);
+            let fault = if on_disk { "also lies on disk" } else { "is generated twice" };
+            let error = Diagnostic::new(format!("`{path}` {fault}"));
+            return Err(error.hint("give each file a name of its own"));
         }
         files.add_generated(path, file);
         Ok(())
@@ -266,38 +287,40 @@ impl Waves<'_> {
 
     /// Every task waits for another, so following the waits from any of them leads into a cycle.
     fn break_cycle(&mut self, waits: &[Pending]) {
-        let mut seen = BTreeSet::new();
-        let follow =
-            |start| std::iter::successors(Some(start), |&index: &usize| Some(waits[index].0));
-        let first = follow(0).find(|&index| !seen.insert(index)).expect("the waits are endless");
-        let cycle: Vec<usize> = [first]
-            .into_iter()
-            .chain(follow(first).skip(1).take_while(|&index| index != first))
-            .collect();
-
-        let names: Vec<&str> =
-            cycle.iter().chain([&first]).map(|&index| self.tasks[index].work.name()).collect();
-        let error = Diagnostic::new(format!("generators form a cycle: {}", names.join(" -> ")))
-            .hint("have one of them stop reading the other's file, or narrow its pattern");
-        let error = self.tasks[first]
-            .blame(self.generators[self.tasks[first].generator].origin.blame(error));
+        let mut trail = vec![0];
+        let members = loop {
+            let Pending(next) = waits[trail[trail.len() - 1]];
+            match trail.iter().position(|&index| index == next) {
+                Some(start) => break &trail[start..],
+                None => trail.push(next),
+            }
+        };
+        let first = members[0];
+        let error = cycle(members.iter().chain([&first]).map(|&index| &self.tasks[index].path));
+        let error = self.blame(&self.tasks[first], error);
+        self.failures.insert(error.clone());
         self.world.error(error.clone());
         for (index, task) in std::mem::take(&mut self.tasks).into_iter().enumerate() {
-            match task.work {
-                _ if !cycle.contains(&index) => self.tasks.push(task),
-                Work::File { path, .. } => drop(self.add(path, Err(error.clone()))),
-                _ => {}
+            if members.contains(&index) {
+                self.fail(&task, error.clone());
+            } else {
+                self.tasks.push(task);
             }
         }
     }
 }
 
-impl Task {
-    /// A generator in Rust has no place in a script, so its errors go to its source or its output.
-    fn blame(&self, error: Diagnostic) -> Diagnostic {
-        match &self.work {
-            Work::File { source: Some(source), .. } => error.in_file(source),
-            work => error.in_file(&SourcePath::composed(work.name())),
-        }
+fn cycle<'a>(paths: impl Iterator<Item = &'a SourcePath>) -> Diagnostic {
+    let names: Vec<&str> = paths.map(SourcePath::as_str).collect();
+    Diagnostic::new(format!("generators form a cycle: {}", names.join(" -> ")))
+        .hint("have one of them stop reading the other's file, or narrow its pattern")
+}
+
+/// The path of one file of a generated folder.
+fn inside(folder: &SourcePath, name: &str) -> Result<SourcePath> {
+    match SourcePath::parse(name) {
+        Ok(inner) if !inner.as_str().is_empty() => Ok(folder.child(inner.as_str())),
+        _ => Err(Diagnostic::new(format!("`{name}` is not a name inside `{folder}`"))
+            .hint("name each file relative to the folder, as in `a.txt` or `deeper/a.txt`")),
     }
 }

@@ -53,7 +53,7 @@ impl Plan {
         let (rules, reads) = read_rules(world)?;
         let has_all_rules = !world.has_errors();
         let (world, generated) =
-            generate::run(world.clone(), &rules.generators, Digest::of(&reads));
+            generate::run(world.clone(), &rules, Digest::of(&reads));
         check_reads(&world, &reads)?;
 
         let (sidecars, broken, atlases, derived) = Default::default();

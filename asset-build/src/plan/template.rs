@@ -4,15 +4,34 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::files::Possible;
 use crate::source_path::SourcePath;
 
-type Part = fn(&SourcePath) -> String;
+#[derive(Clone, Copy)]
+enum Part {
+    Path,
+    Folder,
+    Name,
+    Stem,
+    Extension,
+}
 
 const PARTS: [(&str, Part); 5] = [
-    ("path", |source| source.to_string()),
-    ("folder", |source| source.folder().to_string()),
-    ("name", |source| source.file_name().into()),
-    ("stem", |source| source.stem().into()),
-    ("extension", |source| source.extension()),
+    ("path", Part::Path),
+    ("folder", Part::Folder),
+    ("name", Part::Name),
+    ("stem", Part::Stem),
+    ("extension", Part::Extension),
 ];
+
+impl Part {
+    fn of(self, source: &SourcePath) -> String {
+        match self {
+            Self::Path => source.to_string(),
+            Self::Folder => source.folder().to_string(),
+            Self::Name => source.file_name().into(),
+            Self::Stem => source.stem().into(),
+            Self::Extension => source.extension(),
+        }
+    }
+}
 
 /// Literal text, with a part of the source's path before each piece but the first.
 pub(super) struct Template {
@@ -36,19 +55,25 @@ impl Template {
     }
 
     pub fn fill(&self, source: &SourcePath) -> Result<SourcePath> {
-        let rest = self.rest.iter().flat_map(|(part, literal)| [part(source), literal.clone()]);
+        let rest = self.rest.iter().flat_map(|(part, literal)| [part.of(source), literal.clone()]);
         SourcePath::parse(&[self.start.clone()].into_iter().chain(rest).collect::<String>())
     }
 
-    /// What is known of the names before the sources are.
-    pub fn possible(&self) -> Possible {
-        let end = self.rest.last().map_or(&self.start, |(_, literal)| literal);
+    /// What is known of the names made from sources of which only so much is known.
+    pub fn possible(&self, source: &Possible) -> Possible {
+        let inherited = match self.rest.first() {
+            Some((Part::Path | Part::Folder, _)) => SourcePath::composed(&source.start).folder(),
+            _ => SourcePath::default(),
+        };
         // The start is read as a path, with a stand-in for whatever follows it.
-        let start = SourcePath::parse(&format!("{}*", self.start)).unwrap_or_default();
+        let start = SourcePath::parse(&format!("{}{inherited}*", self.start));
+        let climbs = self.rest.iter().any(|(_, literal)| literal.contains(".."));
+        let start = start.ok().filter(|_| !climbs).unwrap_or_default();
+        let end = self.rest.last().map_or(&self.start, |(_, literal)| literal);
+        let end = end.rsplit(['/', '\\']).next().unwrap_or_default();
         Possible {
             start: start.as_str().trim_end_matches('*').into(),
-            end: SourcePath::composed(end.rsplit(['/', '\\']).next().unwrap_or_default())
-                .to_string(),
+            end: SourcePath::composed(end).to_string(),
         }
     }
 }

@@ -40,9 +40,11 @@ impl Closure {
         call: &NativeCallContext,
         modules: &Modules,
         function: FnPtr,
+        takes_source: bool,
         limits: Limits,
     ) -> Result<Self> {
         let function: FnPtr = copy(&function.into(), 0)?.cast();
+        check_parameters(call, &function, takes_source)?;
         Ok(Self {
             key: key(call, modules, &function),
             function,
@@ -71,6 +73,23 @@ impl Closure {
             function.call_raw(&self.call.create_context(&host.engine), None, arguments)
         })
     }
+}
+
+/// Rhai would only say, later, that it finds no function of the closure's hidden name.
+fn check_parameters(call: &NativeCallContext, function: &FnPtr, takes_source: bool) -> Result<()> {
+    let wanted = function.curry().len() + usize::from(takes_source);
+    let defined = call.iter_namespaces().flat_map(|script| script.iter_script_fn_info());
+    let counts: Vec<usize> = defined.filter(|it| it.2 == function.fn_name()).map(|it| it.3).collect();
+    if counts.is_empty() || counts.contains(&wanted) {
+        return Ok(());
+    }
+    let (arguments, form) = if takes_source {
+        ("one argument, the path of the source", "|source| ...")
+    } else {
+        ("no argument", "|| ...")
+    };
+    Err(Diagnostic::new(format!("the function of this generator takes {arguments}"))
+        .hint(format!("write it as `{form}`")))
 }
 
 /// Copies a value so that it shares nothing with the script's variables.

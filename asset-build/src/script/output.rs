@@ -22,7 +22,7 @@ pub(super) fn file(value: &Dynamic, path: &SourcePath) -> Result<Vec<u8>> {
         return crate::import::data::write(path, &super::values::to_json(value, &mut handle)?);
     }
     Err(Diagnostic::new(format!("the generator of `{path}` gave nothing that can be a file"))
-        .hint("end it with text, bytes, data or an image, and no `;` after that"))
+        .hint("end it with text, bytes, data or an image"))
 }
 
 /// A map from names to contents.
@@ -33,7 +33,7 @@ pub(super) fn folder(value: &Dynamic, folder: &SourcePath) -> Result<Vec<(String
     })?;
     files
         .iter()
-        .map(|(name, value)| Ok((name.to_string(), file(value, &folder.join(name)?)?)))
+        .map(|(name, value)| Ok((name.to_string(), file(value, &folder.child(name))?)))
         .collect()
 }
 

@@ -28,6 +28,12 @@ impl Texture {
              `required_features: adapter.features() & Texture::WGPU_FEATURES`",
         );
 
+        let dimension = Some(match (self.faces(), self.is_array()) {
+            (1, false) => wgpu::TextureViewDimension::D2,
+            (1, true) => wgpu::TextureViewDimension::D2Array,
+            (_, false) => wgpu::TextureViewDimension::Cube,
+            (_, true) => wgpu::TextureViewDimension::CubeArray,
+        });
         let depth_or_array_layers = self.layers() * self.faces();
         let extent = |(width, height)| wgpu::Extent3d { width, height, depth_or_array_layers };
         let texture = device.create_texture(&wgpu::TextureDescriptor {
@@ -39,6 +45,7 @@ impl Texture {
             format,
             usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
+            texture_binding_view_dimension: dimension,
         });
         for level in self.levels() {
             queue.write_texture(
@@ -52,13 +59,6 @@ impl Texture {
                 extent(level.physical_size()),
             );
         }
-
-        let dimension = Some(match (self.faces(), self.is_array()) {
-            (1, false) => wgpu::TextureViewDimension::D2,
-            (1, true) => wgpu::TextureViewDimension::D2Array,
-            (_, false) => wgpu::TextureViewDimension::Cube,
-            (_, true) => wgpu::TextureViewDimension::CubeArray,
-        });
         texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
     }
 
