@@ -16,3 +16,10 @@ mod shared_types;
 mod sounds;
 #[cfg(all(feature = "mobile", feature = "obj", feature = "shader"))]
 mod targets;
+#[cfg(feature = "texture")]
+mod atlases;
+mod generators;
+#[cfg(feature = "gpu")]
+mod gpu_upload;
+#[cfg(feature = "texture")]
+mod textures;
