@@ -58,7 +58,9 @@ impl Source {
     fn all_in(set: &Path) -> Vec<Self> {
         let paths = files(set).into_iter().map(|path| set.join(path));
         let paths = paths.filter(|path| !path.parent().unwrap().ends_with("formats"));
-        paths.filter_map(|path| Some(Self { pixels: image::open(&path).ok()?.into_rgba8(), path })).collect()
+        paths
+            .filter_map(|path| Some(Self { pixels: image::open(&path).ok()?.into_rgba8(), path }))
+            .collect()
     }
 
     fn name(&self) -> &str {
@@ -97,28 +99,41 @@ fn cook(cli: &Path, sources: &[&Source], settings: &str) -> (f64, Vec<Vec<u8>>) 
     command.args(["assets", "build", "--root"]).arg(project.root()).arg("--out").arg(&out);
     let time = seconds(|| run(command.arg("--cache").arg(project.beside("cache"))));
 
-    let index: serde_json::Value = serde_json::from_slice(&fs::read(out.join("assets.json")).unwrap()).unwrap();
+    let index: serde_json::Value =
+        serde_json::from_slice(&fs::read(out.join("assets.json")).unwrap()).unwrap();
     let product = |source: &&Source| {
-        let asset = index["assets"].as_array().unwrap().iter().find(|asset| asset["path"] == source.name());
+        let asset =
+            index["assets"].as_array().unwrap().iter().find(|asset| asset["path"] == source.name());
         fs::read(out.join(asset.unwrap()["file"].as_str().unwrap())).unwrap()
     };
     (time, sources.iter().map(product).collect())
 }
 
 /// Works through `items` on as many threads as there are cores.
-fn on_every_core<T: Send, S>(items: Vec<T>, state: impl Fn() -> S + Sync, work: impl Fn(&mut S, T) + Sync) {
+fn on_every_core<T: Send, S>(
+    items: Vec<T>,
+    state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, T) + Sync,
+) {
     let items = Mutex::new(items.into_iter());
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().unwrap().get() {
             scope.spawn(|| {
                 let mut state = state();
-                std::iter::from_fn(|| items.lock().unwrap().next()).for_each(|item| work(&mut state, item));
+                std::iter::from_fn(|| items.lock().unwrap().next())
+                    .for_each(|item| work(&mut state, item));
             });
         }
     });
 }
 
-fn against_ctt(cli: &Path, sources: &[&Source], settings: &str, arguments: &[&str], channels: usize) {
+fn against_ctt(
+    cli: &Path,
+    sources: &[&Source],
+    settings: &str,
+    arguments: &[&str],
+    channels: usize,
+) {
     let Some(ctt) = tool("ctt") else { return };
     let folder = tempfile::tempdir().unwrap();
     let output = |source: &Source| folder.path().join(source.name()).with_extension("ktx2");
@@ -128,9 +143,12 @@ fn against_ctt(cli: &Path, sources: &[&Source], settings: &str, arguments: &[&st
         run(command.args(["--mipmap", "--quality", "very-fast"]).args(arguments));
     };
     let in_turn = fastest(|| seconds(|| sources.iter().copied().for_each(convert)));
-    let together = fastest(|| seconds(|| on_every_core(sources.to_vec(), || (), |(), source| convert(source))));
+    let together = fastest(|| {
+        seconds(|| on_every_core(sources.to_vec(), || (), |(), source| convert(source)))
+    });
     let ours = fastest(|| cook(cli, sources, settings).0);
-    let one_by_one = fastest(|| sources.iter().map(|&source| cook(cli, &[source], settings).0).sum());
+    let one_by_one =
+        fastest(|| sources.iter().map(|&source| cook(cli, &[source], settings).0).sum());
 
     let products = cook(cli, sources, settings).1;
     let leads = sources.iter().zip(products).map(|(source, product)| {
@@ -144,7 +162,10 @@ fn against_ctt(cli: &Path, sources: &[&Source], settings: &str, arguments: &[&st
     println!("{settings}: {} files in {ours:.2} s", sources.len());
     println!("  {:.2}x ctt, one file after another ({in_turn:.2} s)", in_turn / ours);
     println!("  {:.2}x ctt, a process on each core ({together:.2} s)", together / ours);
-    println!("  {:.2}x when we too start a process for each file ({one_by_one:.2} s)", in_turn / one_by_one);
+    println!(
+        "  {:.2}x when we too start a process for each file ({one_by_one:.2} s)",
+        in_turn / one_by_one
+    );
     println!("  PSNR against ctt: {mean:+.2} dB on average, {worst:+.2} dB at worst ({name})");
 }
 
@@ -162,7 +183,8 @@ fn against_astcenc(cli: &Path, sources: &[&Source]) {
     });
     let bands: Vec<(u32, &[u8])> = bands.collect();
 
-    let config = || config_init(Profile::LdrSrgb, 4, 4, 1, Preset::Medium, Flags::SELF_DECOMPRESS_ONLY);
+    let config =
+        || config_init(Profile::LdrSrgb, 4, 4, 1, Preset::Medium, Flags::SELF_DECOMPRESS_ONLY);
     let context = || Context::new(&config().unwrap()).unwrap();
     let encode = |context: &mut Context, (width, band): (u32, &[u8])| {
         let mut slices = [band.as_ptr().cast_mut().cast()];
@@ -177,18 +199,28 @@ fn against_astcenc(cli: &Path, sources: &[&Source]) {
     };
     let bare = fastest(|| seconds(|| on_every_core(bands.clone(), context, encode)));
     let ours = fastest(|| cook(cli, sources, r#"format: "astc4x4""#).0);
-    println!("astc4x4: {ours:.2} s, {:+.1}% on the bare encoder's {bare:.2} s", (ours / bare - 1.0) * 100.0);
+    println!(
+        "astc4x4: {ours:.2} s, {:+.1}% on the bare encoder's {bare:.2} s",
+        (ours / bare - 1.0) * 100.0
+    );
 }
 
 fn qualities(cli: &Path, sources: &[&Source]) {
-    let megapixels = sources.iter().map(|source| source.pixels.pixels().len()).sum::<usize>() as f64 / 1e6;
+    let megapixels =
+        sources.iter().map(|source| source.pixels.pixels().len()).sum::<usize>() as f64 / 1e6;
     println!("| Format | `quality` | Megapixels a second | PSNR, dB |\n| --- | --- | --- | --- |");
     for format in ["bc7", "astc4x4", "etc2"] {
         for quality in ["fast", "default", "best"] {
-            let (time, products) = cook(cli, sources, &format!(r#"format: "{format}", quality: "{quality}""#));
-            let each = sources.iter().zip(products).map(|(source, product)| source.psnr(&product, 4));
+            let (time, products) =
+                cook(cli, sources, &format!(r#"format: "{format}", quality: "{quality}""#));
+            let each =
+                sources.iter().zip(products).map(|(source, product)| source.psnr(&product, 4));
             let each: Vec<String> = each.map(|psnr| format!("{psnr:.1}")).collect();
-            println!("| `{format}` | `{quality}` | {:.1} | {} |", megapixels / time, each.join(" / "));
+            println!(
+                "| `{format}` | `{quality}` | {:.1} | {} |",
+                megapixels / time,
+                each.join(" / ")
+            );
         }
     }
 }

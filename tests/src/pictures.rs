@@ -107,3 +107,17 @@ pub fn assert_near(actual: Rgba<u8>, expected: [u8; 4], tolerance: u8) {
     let is_near = actual.0.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= tolerance);
     assert!(is_near, "{:?} is not within {tolerance} of {expected:?}", actual.0);
 }
+
+/// Panics unless `picture` shows all of a [`gradient`] and no more, in its first `channels`.
+///
+/// Coarse formats blur the ramps but keep their means, which padding or cropping would move.
+#[track_caller]
+pub fn assert_whole_gradient(picture: &RgbaImage, channels: usize, what: &str) {
+    let quality = psnr(picture, &gradient(picture.dimensions().into()), channels);
+    assert!(quality > 26.0, "{what}: {quality} dB");
+    for channel in 0..channels.min(2) {
+        let sum: f64 = picture.pixels().map(|pixel| f64::from(pixel[channel])).sum();
+        let mean = sum / picture.pixels().len() as f64;
+        assert!((mean - 96.0).abs() < 3.0, "{what}: channel {channel} has the mean {mean}");
+    }
+}

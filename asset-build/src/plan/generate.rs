@@ -103,7 +103,9 @@ impl Waves<'_> {
                 let path = SourcePath::parse(path)?;
                 self.tasks.push(Task { generator, path, is_folder, source: None });
             }
-            Outputs::Each { pattern, template } => self.eaches.push(each(pattern, template, false)?),
+            Outputs::Each { pattern, template } => {
+                self.eaches.push(each(pattern, template, false)?)
+            }
             Outputs::Conversion { from, to } => {
                 self.eaches.push(each(&format!("**/*.{from}"), &format!("{{path}}.{to}"), true)?);
             }
@@ -120,7 +122,10 @@ impl Waves<'_> {
         for index in 0.. {
             let Some(each) = self.eaches.get_mut(index) else { return };
             let is_own = lineage.last().is_some_and(|&(_, maker)| maker == index);
-            if is_own || !each.pattern.matches(source) || (each.converts && self.rules.shuns(source)) {
+            if is_own
+                || !each.pattern.matches(source)
+                || (each.converts && self.rules.shuns(source))
+            {
                 continue;
             }
             each.has_matched = true;
@@ -143,7 +148,12 @@ impl Waves<'_> {
             lineage.push((source.clone(), index));
             self.offer(&path, lineage);
             lineage.pop();
-            self.tasks.push(Task { generator, path, is_folder: false, source: Some(source.clone()) });
+            self.tasks.push(Task {
+                generator,
+                path,
+                is_folder: false,
+                source: Some(source.clone()),
+            });
         }
     }
 
@@ -253,7 +263,9 @@ impl Waves<'_> {
     fn fail(&mut self, task: &Task, mut error: Diagnostic) {
         if !self.failures.contains(&error) {
             error = self.blame(task, error);
-            if let Some(source) = task.source.as_ref().filter(|it| error.file() != Some(it.as_str())) {
+            if let Some(source) =
+                task.source.as_ref().filter(|it| error.file() != Some(it.as_str()))
+            {
                 error = error.context(format_args!("for `{source}`"));
             }
             self.failures.insert(error.clone());

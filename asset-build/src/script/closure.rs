@@ -79,7 +79,8 @@ impl Closure {
 fn check_parameters(call: &NativeCallContext, function: &FnPtr, takes_source: bool) -> Result<()> {
     let wanted = function.curry().len() + usize::from(takes_source);
     let defined = call.iter_namespaces().flat_map(|script| script.iter_script_fn_info());
-    let counts: Vec<usize> = defined.filter(|it| it.2 == function.fn_name()).map(|it| it.3).collect();
+    let counts: Vec<usize> =
+        defined.filter(|it| it.2 == function.fn_name()).map(|it| it.3).collect();
     if counts.is_empty() || counts.contains(&wanted) {
         return Ok(());
     }

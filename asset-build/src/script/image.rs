@@ -88,7 +88,11 @@ pub(super) fn encode(value: &Dynamic, path: &SourcePath) -> Option<Result<Vec<u8
 
 impl Picture {
     /// Every new picture is made here, so that none is allocated before the script can afford it.
-    fn make<S: Sample>(size: [u32; 2], role: Role, make: impl FnOnce() -> Raster<S>) -> Result<Self> {
+    fn make<S: Sample>(
+        size: [u32; 2],
+        role: Role,
+        make: impl FnOnce() -> Raster<S>,
+    ) -> Result<Self> {
         afford::<S>(size)?;
         Ok(Self { image: Arc::new(make().into()), role })
     }

@@ -9,7 +9,8 @@ use image::{GrayImage, Luma, RgbaImage, imageops};
 fn project(members: &[(&str, Vec<u8>)], settings: &str) -> Project {
     let project = Project::new();
     members.iter().for_each(|(path, bytes)| drop(project.write(path, bytes)));
-    let script = format!(r#"atlas("all.atlas", "**/*.png"); settings("all.atlas", #{{ {settings} }});"#);
+    let script =
+        format!(r#"atlas("all.atlas", "**/*.png"); settings("all.atlas", #{{ {settings} }});"#);
     project.write("build.rhai", script);
     project
 }
@@ -38,7 +39,8 @@ fn real_sprites_read_back_exactly_from_full_pages() {
         let atlas: Atlas = project.cook().get("all.atlas");
         assert_eq!(atlas.sprites().len(), 403);
 
-        let pages: Vec<RgbaImage> = atlas.pages().map(|page| level(page.get().bytes(), 0)).collect();
+        let pages: Vec<RgbaImage> =
+            atlas.pages().map(|page| level(page.get().bytes(), 0)).collect();
         let mut rects = vec![std::collections::HashSet::new(); pages.len()];
         for handle in atlas.sprites() {
             let sprite = handle.get();
@@ -68,10 +70,17 @@ fn grey_palette_and_rgba_members_keep_their_pixels() {
     encoder.set_palette(&colors.map(lodepng::RGBA::from)).unwrap();
     let palette = encoder.encode(&[0_u8, 1, 1, 0], 4, 1).unwrap();
 
-    let members = [("grey.png", png(grey.clone())), ("palette.png", palette), ("rgba.png", png(rgba.clone()))];
+    let members = [
+        ("grey.png", png(grey.clone())),
+        ("palette.png", palette),
+        ("rgba.png", png(rgba.clone())),
+    ];
     let cooked = project(&members, "").cook();
     assert_eq!(pixels(&cooked.get("grey.png")), image::DynamicImage::from(grey).into_rgba8());
-    assert_eq!(pixels(&cooked.get("palette.png")), paint([4, 1], |x, _| colors[usize::from(x % 3 != 0)]));
+    assert_eq!(
+        pixels(&cooked.get("palette.png")),
+        paint([4, 1], |x, _| colors[usize::from(x % 3 != 0)])
+    );
     assert_eq!(pixels(&cooked.get("rgba.png")), rgba);
 }
 
@@ -109,7 +118,8 @@ fn neighbours_never_bleed_at_any_level() {
 #[test]
 fn frames_come_in_natural_order_and_folders_keep_names_apart() {
     let names = ["idle/1.png", "run/1.png", "run/2.png", "run/10.png"];
-    let members: Vec<_> = (1..).zip(names).map(|(width, name)| (name, png(gradient([width, 2])))).collect();
+    let members: Vec<_> =
+        (1..).zip(names).map(|(width, name)| (name, png(gradient([width, 2])))).collect();
     let cooked = project(&members, "").cook();
     let atlas: Atlas = cooked.get("all.atlas");
     let widths = |sprite: Handle<Sprite>| sprite.get().rect().width;
@@ -122,7 +132,8 @@ fn frames_come_in_natural_order_and_folders_keep_names_apart() {
 #[test]
 fn trimming_records_what_it_took() {
     let is_inside = |x, y| (3..7).contains(&x) && (1..3).contains(&y);
-    let framed = paint([10, 8], |x, y| if is_inside(x, y) { [x as u8, y as u8, 0, 1] } else { [0; 4] });
+    let framed =
+        paint([10, 8], |x, y| if is_inside(x, y) { [x as u8, y as u8, 0, 1] } else { [0; 4] });
     let members = [("a.png", png(framed.clone())), ("empty.png", solid([6, 6], [0; 4]))];
     let cooked = project(&members, "trim: true").cook();
     let sprite: Sprite = cooked.get("a.png");
@@ -151,7 +162,8 @@ fn random_sizes_never_overlap() {
             (format!("{index}.png"), paint(size, |x, y| [index, x as u8, y as u8, 255]))
         })
         .collect();
-    let members: Vec<_> = pictures.iter().map(|(name, picture)| (&name[..], png(picture.clone()))).collect();
+    let members: Vec<_> =
+        pictures.iter().map(|(name, picture)| (&name[..], png(picture.clone()))).collect();
     let cooked = project(&members, "page_size: 64, padding: 0").cook();
     for (name, picture) in pictures {
         assert!(pixels(&cooked.get(&name)) == picture, "{name}");

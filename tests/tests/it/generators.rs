@@ -36,7 +36,8 @@ fn credits_are_made_from_shunned_notes() {
 
 #[test]
 fn bytes_pass_through_untouched() {
-    let project = script(r#"generate("b.bin", || { let b = read_bytes("a.bin"); b.reverse(); b });"#);
+    let project =
+        script(r#"generate("b.bin", || { let b = read_bytes("a.bin"); b.reverse(); b });"#);
     project.write("a.bin", [0xEF, 0xBB, 0xBF, b'\r', b'\n', 0]);
     assert_eq!(*project.cook().get::<Bytes>("b.bin"), [0, b'\n', b'\r', 0xBF, 0xBB, 0xEF]);
 }
@@ -324,7 +325,6 @@ fn mistakes_name_their_line_and_cause() {
     for (line, words) in [
         (r#"generate("a.txt", || read_text("disc.txt"));"#, "did you mean `disk.txt`"),
         (r#"generate("a.txt", || read_text("../secret"));"#, "mount"),
-        
         (r#"generate("a.txt", || { let unused = 1; });"#, "gave nothing"),
         (r#"generate("a.txt", || 7);"#, "a.txt"),
         (r#"generate("a.txt", || { throw "no luck" });"#, "no luck"),
@@ -332,7 +332,10 @@ fn mistakes_name_their_line_and_cause() {
         (r#"generate_each("disk.txt", "a.txt", || "");"#, "takes one argument"),
         (r#"generate("a.txt", "text");"#, "generate"),
         (r#"generate("a.txt", || { loop {} }, #{ time_limit: 0.05 });"#, "time limit"),
-        (r#"generate("a.txt", || { let s = "x"; loop { s += s } }, #{ memory_limit: 8 });"#, "memory limit"),
+        (
+            r#"generate("a.txt", || { let s = "x"; loop { s += s } }, #{ memory_limit: 8 });"#,
+            "memory limit",
+        ),
         (r#"generate("disk.txt", || "");"#, "also lies on disk"),
         (r#"generate("", || "");"#, "no name"),
         (r#"generate("../a.txt", || "");"#, "../a.txt"),

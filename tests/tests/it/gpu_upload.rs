@@ -1,7 +1,9 @@
 //! What we emit, wgpu takes, and a GPU reads back as the picture.
 
 use asset_runtime::Texture;
-use asset_tests::pictures::{file, gradient, paint, pictures, png, psnr};
+use asset_tests::pictures::{
+    assert_near, assert_whole_gradient, file, gradient, paint, pictures, png, psnr,
+};
 use asset_tests::{Project, skip};
 use image::{DynamicImage, ImageFormat, RgbaImage};
 
@@ -50,11 +52,13 @@ impl Gpu {
             (_, true) => ("texture_2d_array", "uv, at.z"),
             _ => ("texture_2d", "uv"),
         };
-        let source = wgpu::ShaderSource::Wgsl(SHADER.replace("SHAPE", shape).replace("PLACE", place).into());
+        let source =
+            wgpu::ShaderSource::Wgsl(SHADER.replace("SHAPE", shape).replace("PLACE", place).into());
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+            module: &device
+                .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
             entry_point: None,
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &[("level", level.into())],
@@ -71,7 +75,12 @@ impl Gpu {
             wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
         ]
         .map(|usage| {
-            device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            })
         });
         let (view, sampler) = (texture.upload(device, queue), texture.create_sampler(device));
         let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
@@ -137,8 +146,7 @@ fn every_level_of_every_desktop_format_covers_the_picture() {
             let texture = cook(source, &format!("role = 'data'; format = '{format}'"));
             for level in 0..texture.level_count() {
                 let seen = gpu.sample(&texture, level).remove(0);
-                let quality = psnr(&seen, &gradient(seen.dimensions().into()), channels);
-                assert!(quality > 30.0, "{format} {size:?} level {level}: {quality}");
+                assert_whole_gradient(&seen, channels, &format!("{format} {size:?} level {level}"));
             }
         }
     }
@@ -151,7 +159,7 @@ fn colour_is_sampled_as_linear_light() {
     for source in [png(grey.clone()), png(grey.to_rgb16())] {
         for format in ["lossless", "gpu", "bc6h"] {
             let seen = gpu.sample(&cook(&source, &format!("format = '{format}'")), 0);
-            asset_tests::pictures::assert_near(seen[0][(1, 1)], [128, 128, 128, 255], 2);
+            assert_near(seen[0][(1, 1)], [128, 128, 128, 255], 2);
         }
     }
 }
@@ -159,10 +167,12 @@ fn colour_is_sampled_as_linear_light() {
 #[test]
 fn cubes_and_arrays_keep_their_order() {
     let Some(gpu) = vulkan() else { return };
-    let strip = png(paint([72, 12], |x, y| [(x / 12 * 50) as u8, (x % 12 * 9) as u8, y as u8 * 9, 255]));
+    let strip =
+        png(paint([72, 12], |x, y| [(x / 12 * 50) as u8, (x % 12 * 9) as u8, y as u8 * 9, 255]));
     for shape in ["cube", "array"] {
         for format in ["lossless", "bc7"] {
-            let texture = cook(&strip, &format!("role = 'data'; shape = '{shape}'; format = '{format}'"));
+            let texture =
+                cook(&strip, &format!("role = 'data'; shape = '{shape}'; format = '{format}'"));
             for level in [0, 2] {
                 let seen = gpu.sample(&texture, level);
                 assert_eq!(seen.len(), 6);
@@ -181,7 +191,8 @@ fn mobile_formats_pass_validation() {
     let Gpu { device, queue } = Gpu::new(wgpu::Backends::NOOP).unwrap();
     for format in ["etc2", "astc4x4", "astc5x5", "astc6x6", "astc8x8", "astc10x10", "astc12x12"] {
         for (size, role) in [([5, 7], "color"), ([12, 20], "normal"), ([61, 3], "data")] {
-            let texture = cook(&png(gradient(size)), &format!("format = '{format}'; role = '{role}'"));
+            let texture =
+                cook(&png(gradient(size)), &format!("format = '{format}'; role = '{role}'"));
             let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
             let view = texture.upload(&device, &queue);
             assert!(pollster::block_on(scope.pop()).is_none(), "{format} {size:?}");

@@ -1,5 +1,7 @@
 //! Tests through what users touch, in one program so that it links once.
 
+#[cfg(feature = "texture")]
+mod atlases;
 #[cfg(feature = "data")]
 mod data;
 #[cfg(feature = "font")]
@@ -8,6 +10,9 @@ mod fonts;
 mod formats;
 #[cfg(all(feature = "gltf", feature = "fbx", feature = "collider"))]
 mod scene_scripts;
+mod generators;
+#[cfg(feature = "gpu")]
+mod gpu_upload;
 #[cfg(feature = "shader")]
 mod shaders;
 #[cfg(all(feature = "shader", feature = "data"))]
@@ -16,10 +21,5 @@ mod shared_types;
 mod sounds;
 #[cfg(all(feature = "mobile", feature = "obj", feature = "shader"))]
 mod targets;
-#[cfg(feature = "texture")]
-mod atlases;
-mod generators;
-#[cfg(feature = "gpu")]
-mod gpu_upload;
 #[cfg(feature = "texture")]
 mod textures;

@@ -12,8 +12,10 @@ pub(super) struct Coverage {
     share: f64,
 }
 
-/// How far from the cutoff a texel on the boundary is put, so that rounding does not move it back.
-const MARGIN: f32 = 2.0 / 255.0;
+/// How far from the cutoff the nearest texels are put, so that compression does not move them back.
+const MARGIN: f32 = 12.0 / 255.0;
+
+const LEAST_ALPHA: f32 = 1.0 / 255.0;
 
 impl Coverage {
     pub fn of<S: Sample>(raster: &Raster<S>, cutoff: f32) -> Self {
@@ -31,7 +33,7 @@ impl Coverage {
         let mut ranks: Vec<u64> = (0..).zip(&raster.texels).map(rank).collect();
         let (_, &mut boundary, _) = ranks.select_nth_unstable((count - wanted).min(count - 1));
         let boundary_alpha = f32::from_bits((boundary >> 32) as u32);
-        let scale = if wanted == 0 { 1.0 } else { self.cutoff / boundary_alpha.max(MARGIN) };
+        let scale = if wanted == 0 { 1.0 } else { self.cutoff / boundary_alpha.max(LEAST_ALPHA) };
 
         let mut restored = raster.clone();
         for (index, texel) in (0..).zip(&mut restored.texels) {

@@ -44,7 +44,9 @@ fn a_program_runs_again_when_it_or_its_input_changes() {
 fn a_failure_shows_the_end_of_what_the_program_said() {
     let running = |program: &'static str, code: &'static str| {
         move |build: Build| {
-            build.generate("a.txt", move |context| context.run(Command::new(program).args(["-c", code])))
+            build.generate("a.txt", move |context| {
+                context.run(Command::new(program).args(["-c", code]))
+            })
         }
     };
     let error = Project::new().error_with(running("sh", "seq 5000; echo no ink >&2; exit 3"));

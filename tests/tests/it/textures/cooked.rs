@@ -7,16 +7,32 @@ use asset_tests::{Project, corpus, target};
 use super::{assert_refused, cook, project, size};
 
 /// A DDS file with the older header.
-pub(super) fn dds(four_cc: &[u8; 4], [width, height]: [u32; 2], levels: u32, data: &[u8]) -> Vec<u8> {
+pub(super) fn dds(
+    four_cc: &[u8; 4],
+    [width, height]: [u32; 2],
+    levels: u32,
+    data: &[u8],
+) -> Vec<u8> {
     let mut words = [0; 32];
-    words[..8].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x2_1007, height, width, 0, 0, levels]);
+    words[..8].copy_from_slice(&[
+        u32::from_le_bytes(*b"DDS "),
+        124,
+        0x2_1007,
+        height,
+        width,
+        0,
+        0,
+        levels,
+    ]);
     words[19..22].copy_from_slice(&[32, 4, u32::from_le_bytes(*four_cc)]);
     words.iter().flat_map(|word| word.to_le_bytes()).chain(data.iter().copied()).collect()
 }
 
 #[test]
 fn our_own_products_pass_through_unchanged() {
-    for settings in ["", "mips = true", "format = 'bc5'; role = 'normal'", "format = 'bc7'; shape = 'array'"] {
+    for settings in
+        ["", "mips = true", "format = 'bc5'; role = 'normal'", "format = 'bc7'; shape = 'array'"]
+    {
         let first = cook("a.png", &png(gradient([16, 8])), settings);
         assert!(cook("a.ktx2", first.bytes(), "").bytes() == first.bytes(), "{settings}");
     }
@@ -39,15 +55,21 @@ fn dds_blocks_are_kept_and_max_size_drops_levels() {
 fn a_dds_cube_is_reordered_by_level() {
     let dx10 = [99_u32, 3, 4, 1, 0].map(u32::to_le_bytes).concat();
     let faces = (0..6).flat_map(|face| [[face; 16], [face + 10; 16]]).flatten();
-    let cube = cook("a.dds", &dds(b"DX10", [4, 4], 2, &dx10.into_iter().chain(faces).collect::<Vec<_>>()), "");
+    let cube = cook(
+        "a.dds",
+        &dds(b"DX10", [4, 4], 2, &dx10.into_iter().chain(faces).collect::<Vec<_>>()),
+        "",
+    );
     assert_eq!((cube.format(), cube.faces()), (F::Bc7RgbaUnormSrgb, 6));
-    let firsts = |index| level_bytes(cube.bytes(), index).into_iter().step_by(16).collect::<Vec<_>>();
+    let firsts =
+        |index| level_bytes(cube.bytes(), index).into_iter().step_by(16).collect::<Vec<_>>();
     assert_eq!([firsts(0), firsts(1)], [[0, 1, 2, 3, 4, 5], [10, 11, 12, 13, 14, 15]]);
 }
 
 #[test]
 fn an_uncompressed_file_takes_every_setting() {
-    let bgra = [[87_u32, 3, 0, 1, 0].map(u32::to_le_bytes).concat(), [1, 2, 3, 255].repeat(64)].concat();
+    let bgra =
+        [[87_u32, 3, 0, 1, 0].map(u32::to_le_bytes).concat(), [1, 2, 3, 255].repeat(64)].concat();
     let texture = cook("a.dds", &dds(b"DX10", [8, 8], 1, &bgra), "mips = true; max_size = 4");
     assert_eq!((size(&texture), texture.level_count()), ([4, 4], 3));
     assert_eq!(level(texture.bytes(), 2)[(0, 0)].0, [3, 2, 1, 255]);
@@ -56,12 +78,15 @@ fn an_uncompressed_file_takes_every_setting() {
 #[test]
 fn rgb_from_another_writer_gains_alpha() {
     let Some(folder) = corpus("gltf-bevy") else { return };
-    let source = std::fs::read(folder.join("AnisotropyBarnLamp/AnisotropyBarnLamp_anisotropy.ktx2")).unwrap();
+    let source =
+        std::fs::read(folder.join("AnisotropyBarnLamp/AnisotropyBarnLamp_anisotropy.ktx2"))
+            .unwrap();
     let project = Project::new();
     project.write("a.ktx2", &source);
     let texture: Texture = project.cook().get("a.ktx2");
     let rgb = level_bytes(&source, 0);
-    let expected: Vec<u8> = rgb.chunks(3).flat_map(|texel| [texel[0], texel[1], texel[2], 255]).collect();
+    let expected: Vec<u8> =
+        rgb.chunks(3).flat_map(|texel| [texel[0], texel[1], texel[2], 255]).collect();
     assert!(*texture.pixels() == expected);
 }
 
@@ -77,5 +102,8 @@ fn what_would_need_a_second_encoding_is_an_error() {
 
     assert_refused(&project("a.dds", &source[..150], ""), &["ends too soon"]);
     assert_refused(&project("a.dds", &dds(b"DXT5", [6, 6], 1, &[0; 64]), ""), &["4x4 blocks"]);
-    assert_refused(&project("a.dds", &dds(b"YUY2", [8, 8], 1, &[]), ""), &["YUY2", "kind = \"bytes\""]);
+    assert_refused(
+        &project("a.dds", &dds(b"YUY2", [8, 8], 1, &[]), ""),
+        &["YUY2", "kind = \"bytes\""],
+    );
 }

@@ -1,7 +1,9 @@
 //! The choice of format, and what each encoder gives.
 
 use asset_runtime::{Filter, Sampler, Texture, TextureFormat as F, Wrap};
-use asset_tests::pictures::{assert_near, file, gradient, level, paint, png, psnr};
+use asset_tests::pictures::{
+    assert_near, assert_whole_gradient, file, gradient, level, paint, png, psnr,
+};
 use asset_tests::{corpus, target};
 use image::{ImageBuffer, ImageFormat, Luma, Rgb, Rgb32FImage};
 
@@ -81,14 +83,8 @@ fn odd_sizes_are_stretched_to_whole_blocks() {
             assert_eq!(size(&texture), source.map(|length| length.next_multiple_of(side)));
             assert_eq!(texture.level_count(), texture.width().max(texture.height()).ilog2() + 1);
             for index in 0..texture.level_count() {
-                let picture = level(texture.bytes(), index);
-                let whole = if source == [1, 1] {
-                    paint(picture.dimensions().into(), |_, _| gradient(source)[(0, 0)].0)
-                } else {
-                    gradient(picture.dimensions().into())
-                };
-                let quality = psnr(&picture, &whole, channels);
-                assert!(quality > 30.0, "{format} {source:?} level {index}: {quality}");
+                let what = format!("{format} {source:?} level {index}");
+                assert_whole_gradient(&level(texture.bytes(), index), channels, &what);
             }
         }
     }
@@ -97,7 +93,8 @@ fn odd_sizes_are_stretched_to_whole_blocks() {
 #[test]
 fn alpha_survives_where_the_format_has_it() {
     let picture = paint([120, 120], |x, _| [200, 100, 50, if x % 8 < 3 { 0 } else { 255 }]);
-    for (format, _) in NAMED.iter().filter(|&&(format, channels)| channels == 4 || format == "bc1") {
+    for (format, _) in NAMED.iter().filter(|&&(format, channels)| channels == 4 || format == "bc1")
+    {
         let texture = cook("a.png", &png(picture.clone()), &format!("format = '{format}'"));
         for (got, wanted) in level(texture.bytes(), 0).pixels().zip(picture.pixels()) {
             assert_eq!(got[3] >= 128, wanted[3] >= 128, "{format}");
@@ -121,15 +118,18 @@ fn etc2_keeps_both_channels_of_a_normal() {
 fn bc7_is_as_good_as_its_encoder_on_every_block() {
     let Some(folder) = corpus("textures-khronos") else { return };
     for name in ["ldr-rgb-metalrough.png", "ldr-rgba-diffuse.png", "ldr-rgb-diffuse.png"] {
-        let part = image::open(folder.join(name)).unwrap().crop_imm(384, 384, 256, 256).into_rgba8();
+        let part =
+            image::open(folder.join(name)).unwrap().crop_imm(384, 384, 256, 256).into_rgba8();
         let channels = if name.contains("rgba") { 4 } else { 3 };
         let [fast, default, best] = ["fast", "default", "best"].map(|quality| {
             let settings = format!("format = 'bc7'; quality = '{quality}'");
             psnr(&level(cook("a.png", &png(part.clone()), &settings).bytes(), 0), &part, channels)
         });
 
-        let place = |index: u32| (index / 16 % 64 * 4 + index % 4, index / 1024 * 4 + index / 4 % 4);
-        let tiles: Vec<u32> = (0..1 << 16).map(|index| u32::from_ne_bytes(part[place(index)].0)).collect();
+        let place =
+            |index: u32| (index / 16 % 64 * 4 + index % 4, index / 1024 * 4 + index / 4 % 4);
+        let tiles: Vec<u32> =
+            (0..1 << 16).map(|index| u32::from_ne_bytes(part[place(index)].0)).collect();
         let preset = ctt_bc7enc_rdo::params_init_veryfast(false);
         let blocks = ctt_bc7enc_rdo::compress_blocks_alloc(tiles.len() / 16, &tiles, &preset);
         let format = ktx2::Format::BC7_UNORM_BLOCK;
@@ -147,7 +147,10 @@ fn any_number_of_threads_gives_the_same_bytes() {
     for format in ["lossless", "bc7"] {
         let [one, many] = [1_usize, 5].map(|threads| {
             let project = project("a.png", &source, &format!("format = '{format}'; mips = true"));
-            project.cook_with(|build| build.threads(threads.try_into().unwrap())).bytes("a.png").to_vec()
+            project
+                .cook_with(|build| build.threads(threads.try_into().unwrap()))
+                .bytes("a.png")
+                .to_vec()
         });
         assert!(one == many, "{format}");
     }
@@ -168,7 +171,8 @@ fn png_is_a_plain_file() {
 #[test]
 fn the_sampler_is_no_part_of_the_bytes() {
     let project = project("a.png", &png(gradient([4, 4])), "");
-    project.write("build.rhai", r#"variant("a.png", #{ filter: "nearest", wrap: "clamp_mirror" });"#);
+    project
+        .write("build.rhai", r#"variant("a.png", #{ filter: "nearest", wrap: "clamp_mirror" });"#);
     let cooked = project.cook();
     let plain: Texture = cooked.get("a.png");
     let crisp: Texture = cooked.get("a.png?filter=nearest&wrap=clamp_mirror");

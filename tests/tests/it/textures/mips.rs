@@ -72,11 +72,13 @@ fn an_odd_side_loses_no_texel() {
 fn alpha_tested_shapes_keep_their_coverage() {
     let coverage = |texture: &Texture, index| {
         let picture = level(texture.bytes(), index);
-        picture.pixels().filter(|texel| texel[3] >= 128).count() as f32 / picture.pixels().len() as f32
+        picture.pixels().filter(|texel| texel[3] >= 128).count() as f32
+            / picture.pixels().len() as f32
     };
     let shapes: [fn(u32, u32) -> bool; 2] = [|x, _| x % 4 == 0, |x, y| (x * x / 9 + y) % 5 == 0];
     for is_solid in shapes {
-        let source = png(paint([64, 64], |x, y| [40, 160, 40, if is_solid(x, y) { 255 } else { 0 }]));
+        let source =
+            png(paint([64, 64], |x, y| [40, 160, 40, if is_solid(x, y) { 255 } else { 0 }]));
         assert!(coverage(&cook("a.png", &source, "mips = true"), 3) < 0.02);
         for format in ["lossless", "gpu"] {
             let settings = format!("mips = true; alpha_cutoff = 0.5; format = '{format}'");

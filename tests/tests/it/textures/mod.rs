@@ -8,7 +8,7 @@ mod shapes;
 mod sources;
 
 use asset_runtime::Texture;
-use asset_tests::Project;
+use asset_tests::{Project, assert_says};
 
 /// A project of one file, with `settings` in its sidecar.
 fn project(name: &str, file: &[u8], settings: &str) -> Project {
@@ -24,8 +24,7 @@ fn cook(name: &str, file: &[u8], settings: &str) -> Texture {
 
 #[track_caller]
 fn assert_refused(project: &Project, words: &[&str]) {
-    let error = project.error();
-    assert!(words.iter().all(|word| error.contains(word)), "{error}\nlacks one of {words:?}");
+    assert_says(&project.error(), words);
 }
 
 fn size(texture: &Texture) -> [u32; 2] {

@@ -37,7 +37,8 @@ fn thumbnails() {
 
 #[test]
 fn grey_maps_pack_into_channels() {
-    let orm = generate(r#"let grey = read_image("grey.png"); pack_channels(grey, grey.invert(), 0)"#);
+    let orm =
+        generate(r#"let grey = read_image("grey.png"); pack_channels(grey, grey.invert(), 0)"#);
     assert_eq!(orm, paint([8, 4], |x, _| [x as u8 * 30, 255 - x as u8 * 30, 0, 255]));
 
     let moved = generate(r#"pack_channels(1, 0.2, 0, read_image("ramp.png").channel("g"))"#);
@@ -46,7 +47,10 @@ fn grey_maps_pack_into_channels() {
 
 #[test]
 fn packing_keeps_sixteen_bits() {
-    let project = generating("out.png", r#"pack_channels(read_image("deep.png"), read_image("grey.png"), 0)"#);
+    let project = generating(
+        "out.png",
+        r#"pack_channels(read_image("deep.png"), read_image("grey.png"), 0)"#,
+    );
     let texture: Texture = project.cook().get("out.png");
     let second_texel = [1234, 30 * 257, 0, u16::MAX].map(u16::to_le_bytes).concat();
     assert_eq!(texture.level(0).stored_pixels()[8..16], second_texel);
@@ -72,7 +76,10 @@ fn cropping_and_composing() {
     assert_eq!(cropped, paint([3, 2], |x, y| ramp[(x + 5, y + 1)].0));
 
     let overhanging = generate(r#"image(4, 4).compose(read_image("ramp.png"), -6, 3)"#);
-    assert_eq!(overhanging, paint([4, 4], |x, y| if x < 2 && y == 3 { ramp[(x + 6, 0)].0 } else { [0; 4] }));
+    assert_eq!(
+        overhanging,
+        paint([4, 4], |x, y| if x < 2 && y == 3 { ramp[(x + 6, 0)].0 } else { [0; 4] })
+    );
 
     let veiled = generate(r##"image(1, 1, [0, 0, 0]).compose(image(1, 1, "#ffffff80"), 0, 0)"##);
     assert_near(veiled[(0, 0)], [188, 188, 188, 255], 1);
@@ -93,7 +100,13 @@ fn a_copy_keeps_its_own_pixels() {
 
 #[test]
 fn the_extension_picks_the_file_format() {
-    for (name, start) in [("a.jpg", &b"\xFF\xD8"[..]), ("a.webp", b"RIFF"), ("a.BMP", b"BM"), ("a.hdr", b"#?"), ("a.tga", b"\0\0")] {
+    for (name, start) in [
+        ("a.jpg", &b"\xFF\xD8"[..]),
+        ("a.webp", b"RIFF"),
+        ("a.BMP", b"BM"),
+        ("a.hdr", b"#?"),
+        ("a.tga", b"\0\0"),
+    ] {
         let project = generating(name, r#"read_image("ramp.png")"#);
         project.write(&format!("{name}.asset.toml"), "kind = 'bytes'");
         let bytes = project.cook().bytes(name);

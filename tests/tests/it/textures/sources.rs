@@ -31,7 +31,11 @@ fn pngsuite_is_lossless() {
         let name = path.file_name().unwrap().to_str().unwrap();
         let texture: Texture = cooked.get(&format!("suite/{name}"));
         let source = std::fs::read(&path).unwrap();
-        let expected: Vec<u8> = match lodepng::decode_memory(&source, lodepng::ColorType::RGBA, source[24].max(8).into()) {
+        let expected: Vec<u8> = match lodepng::decode_memory(
+            &source,
+            lodepng::ColorType::RGBA,
+            source[24].max(8).into(),
+        ) {
             Ok(lodepng::Image::RGBA(picture)) => bytemuck::cast_slice(&picture.buffer).to_vec(),
             Ok(lodepng::Image::RGBA16(picture)) => {
                 // This decoder leaves samples in the file's byte order.
@@ -67,7 +71,10 @@ fn one_picture_saved_by_other_programs() {
     let Some(folder) = corpus("textures-godot") else { return };
     let cooked = Project::mounting("f", folder.join("formats")).cook();
     let pixels = |extension| level(&cooked.bytes(&format!("f/godot_icon.{extension}")), 0);
-    let alphas = |extension| pixels(extension).pixels().map(|pixel| pixel[3]).collect::<Vec<_>>();
+    // Each file has its format's name below the picture.
+    let alphas = |extension| {
+        pixels(extension).pixels().take(256 * 256).map(|pixel| pixel[3]).collect::<Vec<_>>()
+    };
     for extension in ["tga", "webp"] {
         assert!(alphas(extension) == alphas("png"), "{extension}");
     }
@@ -149,7 +156,10 @@ fn floats_keep_their_range() {
         files.push(("a.exr", file(sun, ImageFormat::OpenExr)));
     }
     let is_sun = |texel: &[f32]| {
-        texel.iter().zip([4000.0, 2000.0, 1000.0]).all(|(got, wanted)| (got / wanted - 1.0).abs() < 0.02)
+        texel
+            .iter()
+            .zip([4000.0, 2000.0, 1000.0])
+            .all(|(got, wanted)| (got / wanted - 1.0).abs() < 0.02)
     };
     for (name, bytes) in files {
         let lossless = cook(name, &bytes, "mips = true");

@@ -44,9 +44,7 @@ impl Codec {
     pub fn encode<S: Sample>(self, raster: &Raster<S>, role: Role) -> Vec<u8> {
         match self.format {
             TextureFormat::Rgba16Unorm => raster.at_depth::<u16>(role).bytes().to_vec(),
-            TextureFormat::Rgba16Float => {
-                halves(&raster.at_depth(role), f32::MIN).bytes().to_vec()
-            }
+            TextureFormat::Rgba16Float => halves(&raster.at_depth(role), f32::MIN).bytes().to_vec(),
             TextureFormat::Bc6hRgbUfloat => self
                 .in_bands(&halves(&raster.at_depth(role), 0.0), &|band, out| {
                     bc::encode_hdr(self, band, out)
@@ -58,7 +56,9 @@ impl Codec {
     fn encode_bytes(self, raster: &Raster<u8>) -> Vec<u8> {
         match self.format.with_srgb(false) {
             TextureFormat::Rgba8Unorm => raster.bytes().to_vec(),
-            TextureFormat::Bc7RgbaUnorm => { self.in_bands(raster, &|band, out| bc7::encode(self.quality, band, out)) }
+            TextureFormat::Bc7RgbaUnorm => {
+                self.in_bands(raster, &|band, out| bc7::encode(self.quality, band, out))
+            }
             #[cfg(feature = "mobile")]
             TextureFormat::Astc { .. } => {
                 self.in_bands(raster, &|band, out| astc::encode(self, band, out))

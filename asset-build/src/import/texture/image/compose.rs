@@ -70,7 +70,8 @@ fn over<S: Sample>(top: [S; 4], below: [S; 4]) -> [S; 4] {
     }
     let mut lights = [Light::default(); 2];
     load_row(Role::Color, &[top, below], &mut lights);
-    let sum = std::array::from_fn(|channel| lights[0][channel] + lights[1][channel] * (1.0 - alpha));
+    let sum =
+        std::array::from_fn(|channel| lights[0][channel] + lights[1][channel] * (1.0 - alpha));
     let mut blended = [top];
     store_row(Role::Color, &mut [sum], &mut blended);
     blended[0]

@@ -21,9 +21,11 @@ impl Image {
         match extension {
             // Nearly every such file is only read again and cooked, so speed counts and size does not.
             "png" => return self.encode_png(role, Quality::Fast),
-            "jpg" | "jpeg" => {
-                write(&self.as_raster::<u8>(role), JpegEncoder::new_with_quality(out, JPEG_QUALITY), Rgb8)
-            }
+            "jpg" | "jpeg" => write(
+                &self.as_raster::<u8>(role),
+                JpegEncoder::new_with_quality(out, JPEG_QUALITY),
+                Rgb8,
+            ),
             "webp" => write(&self.as_raster::<u8>(role), WebPEncoder::new_lossless(out), Rgba8),
             "tga" => write(&self.as_raster::<u8>(role), TgaEncoder::new(out), Rgba8),
             "bmp" => write(&self.as_raster::<u8>(role), BmpEncoder::new(out), Rgba8),

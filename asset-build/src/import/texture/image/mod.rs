@@ -58,9 +58,18 @@ pub(crate) use with_raster;
 macro_rules! at_depth {
     ($depth:expr, $sample:ident => $body:expr) => {
         match $depth {
-            1 => { type $sample = u8; $body }
-            2 => { type $sample = u16; $body }
-            _ => { type $sample = f32; $body }
+            1 => {
+                type $sample = u8;
+                $body
+            }
+            2 => {
+                type $sample = u16;
+                $body
+            }
+            _ => {
+                type $sample = f32;
+                $body
+            }
         }
     };
 }

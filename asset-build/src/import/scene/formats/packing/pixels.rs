@@ -47,7 +47,7 @@ fn decode(files: Files, roles: [Role; 2]) -> Result<(Layers, [bool; 2])> {
     check_size::<u8>(size)?;
     for (layer, role) in layers.iter_mut().zip(roles) {
         if let Some(layer) = layer.as_mut().filter(|layer| layer.size() != size) {
-            *layer = layer.resized(size, Kernel::for_resizing::<u8>(false), role);
+            *layer = layer.resized(size, Kernel::for_resizing(false), role);
         }
     }
     Ok((layers, inverted))
