@@ -67,19 +67,6 @@ pub(super) fn gather<T: Copy + Send + Sync>(list: &[T], chosen: &[u32]) -> Vec<T
     chosen.par_iter().with_min_len(GRAIN).map(|&index| list[index as usize]).collect()
 }
 
-/// The bytes of each attribute.
-pub(super) fn streams(geometry: &Geometry) -> Vec<&[u8]> {
-    let deltas =
-        geometry.morph_deltas.iter().flat_map(|it| [&it.positions, &it.normals, &it.tangents]);
-    let mut streams = vec![cast_slice(&geometry.positions)];
-    streams.extend(geometry.normals.iter().chain(deltas.flatten()).map(|it| cast_slice(it)));
-    streams.extend(geometry.tangents.iter().chain(&geometry.color_sets).map(|it| cast_slice(it)));
-    streams.extend(geometry.uv_sets.iter().map(|it| cast_slice(it)));
-    streams.extend(geometry.influences.iter().map(|it| cast_slice(it)));
-    streams.extend(geometry.custom.iter().map(|it| cast_slice(&it.values)));
-    streams
-}
-
 /// Positions as meshoptimizer takes them.
 pub(super) fn adapter(positions: &[Vec3]) -> VertexDataAdapter<'_> {
     VertexDataAdapter::new(cast_slice(positions), size_of::<Vec3>(), 0)
