@@ -11,6 +11,9 @@
 mod builder;
 mod cache;
 mod cargo;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod context;
 mod cook;
 mod diagnostic;
@@ -20,6 +23,7 @@ mod emit;
 mod engine;
 mod extensions;
 mod import;
+mod inquiry;
 mod live;
 mod pattern;
 mod plan;

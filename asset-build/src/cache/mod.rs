@@ -5,10 +5,11 @@
 
 pub(crate) mod code;
 pub(crate) mod envelope;
+pub(crate) mod trim;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::{fs, io};
 
@@ -36,12 +37,16 @@ pub(crate) struct Cache {
     /// What could not be written lives here for the run.
     unwritten: Arc<Mutex<HashMap<Digest, Content>>>,
     write_error: OnceLock<io::Error>,
+    /// The files that this run has asked for, which trimming spares.
+    used: Mutex<HashSet<PathBuf>>,
+    /// About how many bytes this run has added.
+    written: AtomicU64,
 }
 
 impl Cache {
     pub fn new(folder: PathBuf, wary: bool) -> Self {
-        let (found_damage, unwritten, write_error) = Default::default();
-        Self { folder, wary, found_damage, unwritten, write_error }
+        let (found_damage, unwritten, write_error, used, written) = Default::default();
+        Self { folder, wary, found_damage, unwritten, write_error, used, written }
     }
 
     /// The same cache, with no memory of damage.
@@ -51,9 +56,11 @@ impl Cache {
 
     pub fn put(&self, bytes: Content) -> Blob {
         let blob = Blob { digest: Digest::of_bytes(&bytes), size: bytes.len() as u64 };
-        if !self.holds(blob)
-            && let Err(error) = disk::replace(&self.location(blob), &bytes)
-        {
+        if self.holds(blob) {
+            return blob;
+        }
+        self.written.fetch_add(blob.size, Ordering::Relaxed);
+        if let Err(error) = disk::replace(&self.location(blob), &bytes) {
             let _ = self.write_error.set(error);
             self.unwritten.lock().unwrap().insert(blob.digest, bytes);
         }
@@ -85,16 +92,16 @@ impl Cache {
     }
 
     pub fn location(&self, blob: Blob) -> PathBuf {
-        sharded(&self.folder, "blobs", blob.digest)
+        self.file("blobs", blob.digest)
     }
 
     pub fn record<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        envelope::read(&sharded(&self.folder, "steps", key))
+        envelope::read(&self.file("steps", key))
     }
 
     /// Put the blobs that a record names first.
     pub fn put_record(&self, key: Digest, record: &impl Serialize) {
-        if let Err(error) = envelope::write(&sharded(&self.folder, "steps", key), record) {
+        if let Err(error) = envelope::write(&self.file("steps", key), record) {
             let _ = self.write_error.set(error);
         }
     }
@@ -119,9 +126,11 @@ impl Cache {
             ),
         )
     }
-}
 
-/// Sixteen folders keep each listing short without costing a small project many of them.
-fn sharded(cache: &Path, area: &str, digest: Digest) -> PathBuf {
-    cache.join(area).join(format!("{digest:.1}")).join(format!("{digest:.40}"))
+    /// Sixteen folders keep each listing short without costing a small project many of them.
+    fn file(&self, area: &str, digest: Digest) -> PathBuf {
+        let file = self.folder.join(format!("{area}/{digest:.1}/{digest:.40}"));
+        self.used.lock().unwrap().insert(file.clone());
+        file
+    }
 }

@@ -1,6 +1,7 @@
 //! The engine's caller in a build script. Only this folder knows of Cargo.
 
 mod cooker;
+pub(crate) mod driven;
 mod environment;
 
 use std::fmt::Display;
@@ -38,8 +39,11 @@ pub(crate) fn run(build: Build) {
 
 fn cook(build: Build) -> Result<Tally> {
     let start = Instant::now();
-    let pool = Pool::new(build.threads, jobserver())?;
     let environment = Environment::read()?;
+    if let Some(order) = driven::order(&environment)? {
+        match order.obey(build, &environment)? {}
+    }
+    let pool = Pool::new(build.threads, jobserver())?;
     let project =
         build.without_target().into_project(environment.surroundings(environment.libraries()))?;
     let launch_file = cooker::launch_file(&environment.out_dir);

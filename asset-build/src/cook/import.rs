@@ -168,7 +168,7 @@ fn digest(world: &World, input: &Input) -> Result<Digest> {
     }
 }
 
-fn read(world: &World, input: &Input) -> Result<Content> {
+pub(crate) fn read(world: &World, input: &Input) -> Result<Content> {
     match input {
         Input::File { path, .. } => {
             world.files.read(path).unwrap_or_else(|| Err(world.files.absent(path)))

@@ -3,8 +3,11 @@
 //! Scenes and shaders go first, since only they can tell which other files are ingredients, and how
 //! materials use their textures.
 
+pub(crate) mod budget;
+pub(crate) mod history;
 pub(crate) mod import;
 pub(crate) mod link;
+pub(crate) mod measure;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -36,6 +39,8 @@ pub(crate) struct Listing {
     /// Sorted by path.
     pub assets: Vec<Asset>,
     pub withheld: BTreeMap<SourcePath, Withheld>,
+    /// Each job that was run, even if it failed.
+    pub done: Vec<Done>,
 }
 
 #[derive(Clone)]
@@ -54,6 +59,11 @@ pub(crate) struct Asset {
 }
 
 impl Asset {
+    /// The bytes of its product.
+    pub fn size(&self) -> u64 {
+        self.product.as_ref().map_or(0, |product| product.blob.size)
+    }
+
     /// Whether the game has a constant for it.
     pub fn is_named(&self) -> bool {
         let page = self.kind == Kind::Texture && self.label.is_some();
@@ -85,7 +95,8 @@ impl Listing {
         let mut seen = HashSet::new();
         let jobs = plan.jobs.iter().filter(|job| seen.insert(job.path.clone())).cloned();
         let (first, mut rest): (Vec<_>, Vec<_>) = jobs.partition(|job| job.is_outlined());
-        let mut listing = Self { withheld: plan.withheld.clone(), assets: Vec::new(), plan };
+        let mut listing =
+            Self { withheld: plan.withheld.clone(), assets: Vec::new(), done: Vec::new(), plan };
 
         let mut done: Vec<Done> =
             first.iter().cloned().zip(import::run_all(&world, &first, depth)).collect();
@@ -107,6 +118,11 @@ impl Listing {
         done.iter().for_each(|(job, run)| listing.add(job, run));
         listing.assets.sort_by(|a, b| a.path.cmp(&b.path));
         listing.link(&mut textures, &done);
+        listing.done = done;
+        if depth == Depth::Full {
+            budget::check(&listing)?;
+            history::History::update(&listing);
+        }
         Ok(listing)
     }
 

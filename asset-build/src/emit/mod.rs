@@ -10,4 +10,5 @@ mod records;
 mod statics;
 mod structs;
 
+pub(crate) use names::constants;
 pub(crate) use records::Bytes;

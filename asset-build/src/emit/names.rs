@@ -1,6 +1,6 @@
 //! Arranges the assets into modules and constants.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use asset_runtime::internal::natural_order;
 use unicode_ident::{is_xid_continue, is_xid_start};
@@ -85,6 +85,28 @@ impl<'a> Names<'a> {
         }
         Self { root, folders: tree.folders }
     }
+}
+
+/// The path of each asset's constant within the root module, by the asset's index.
+pub(crate) fn constants(listing: &Listing) -> HashMap<usize, String> {
+    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
+        extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
+        ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
+    let (names, mut constants) = (Names::of(listing), HashMap::new());
+    let mut pending = vec![(String::new(), &names.root)];
+    while let Some((prefix, module)) = pending.pop() {
+        for (name, claims) in &module.constants {
+            if let [Claim::Asset(index)] = claims[..] {
+                constants.insert(index, format!("{prefix}{name}"));
+            }
+        }
+        for (raw, inner) in &module.modules {
+            let plain =
+                raw.strip_prefix("r#").filter(|it| !KEYWORDS.split(' ').any(|word| word == *it));
+            pending.push((format!("{prefix}{}::", plain.unwrap_or(raw)), inner));
+        }
+    }
+    constants
 }
 
 /// A shunned folder may hold any number of files, and each name costs the game compile time.

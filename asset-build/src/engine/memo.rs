@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
+use std::time::{Duration, SystemTime};
 
 use asset_runtime::Kind;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,17 @@ pub(crate) struct Run {
     pub warnings: Vec<Diagnostic>,
     /// A failed run is never stored.
     pub output: Result<Output>,
+    /// In the order that they first ran.
+    pub scripts: Vec<SourcePath>,
+    /// A run from the cache has none.
+    #[serde(skip)]
+    pub timing: Option<Timing>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub start: SystemTime,
+    pub took: Duration,
 }
 
 /// An [`Imported`] whose bytes are in the cache.
@@ -70,7 +82,7 @@ impl World {
             }
         }
 
-        let step = Step::new(self, subject, generator);
+        let (step, start) = (Step::new(self, subject, generator), SystemTime::now());
         let imported = catch_panic(|| work(&step));
         let log = step.finish();
         if let Some(pending) = log.pending {
@@ -82,6 +94,8 @@ impl World {
             ingredients: log.ingredients.into_iter().collect(),
             warnings: log.warnings,
             output: imported.map(|imported| store(imported, &self.cache)),
+            scripts: log.scripts,
+            timing: Some(Timing { start, took: start.elapsed().unwrap_or_default() }),
         });
         // A step may have swallowed the error of a file that changed or was damaged under it.
         if run.output.is_ok() && !self.should_restart() {
@@ -94,7 +108,6 @@ impl World {
     }
 
     /// A small fact that follows from `key` alone.
-    #[cfg(feature = "texture")]
     pub fn remember<T>(&self, key: Digest, find: impl FnOnce() -> Result<T>) -> Result<T>
     where
         T: Serialize + serde::de::DeserializeOwned,
@@ -127,8 +140,8 @@ impl Output {
 
 impl Run {
     pub fn failed(error: Diagnostic) -> Arc<Self> {
-        let (reads, ingredients, warnings) = Default::default();
-        Arc::new(Self { reads, ingredients, warnings, output: Err(error) })
+        let (reads, ingredients, warnings, scripts, timing) = Default::default();
+        Arc::new(Self { reads, ingredients, warnings, output: Err(error), scripts, timing })
     }
 
     fn is_in(&self, cache: &Cache) -> bool {

@@ -29,6 +29,7 @@ use crate::target::Target;
 const ATTEMPTS: usize = 4;
 
 /// All that a caller tells the engine. The engine itself knows nothing of Cargo.
+#[derive(Clone)]
 pub(crate) struct Project {
     /// The main root comes first.
     pub roots: Vec<Root>,
@@ -90,6 +91,7 @@ impl Project {
             let mut tally = std::mem::take(&mut *world.tally());
             ran += tally.ran;
             if !world.should_restart() || attempt == ATTEMPTS {
+                tally.warnings.extend(world.cache.keep_small().err());
                 tally.warnings.extend(world.cache.warning());
                 let result = result.filter(|_| tally.errors.is_empty());
                 return (result, Tally { ran, ..tally });

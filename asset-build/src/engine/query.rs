@@ -3,6 +3,7 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -90,6 +91,24 @@ impl World {
             Query::Component(name) => user_code(self.extensions.components.contains_key(name)),
             Query::ScriptApi => user_code(!self.extensions.script_api.is_empty()),
         })
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(f, "`{path}`"),
+            Self::List(pattern) => write!(f, "the list of `{pattern}`"),
+            Self::Locate { from, reference } => {
+                write!(f, "the place of `{reference}` for `{from}`")
+            }
+            Self::Search { from, name } => write!(f, "the `{name}` nearest to `{from}`"),
+            Self::Target(field) => write!(f, "`target.{}`", format!("{field:?}").to_lowercase()),
+            Self::Variable(name) => write!(f, "the variable `{name}`"),
+            Self::Program(name) => write!(f, "the program `{}`", name.display()),
+            Self::Component(name) => write!(f, "the type of the component `{name}`"),
+            Self::ScriptApi => f.write_str("the set of script functions in build.rs"),
+        }
     }
 }
 

@@ -33,6 +33,7 @@ pub(crate) struct Log {
     asked: HashSet<Query>,
     pub ingredients: BTreeSet<SourcePath>,
     pub warnings: Vec<Diagnostic>,
+    pub scripts: Vec<SourcePath>,
     /// Set once an answer was not known yet. Whatever the step made of that is void.
     pub pending: Option<Pending>,
 }
@@ -117,6 +118,14 @@ impl Step {
     pub fn schema(&self, component: &str) -> Option<Schema> {
         self.note(Query::Component(component.into()));
         self.world.extensions.components.get(component).copied()
+    }
+
+    /// Notes that code of `script` runs in this step.
+    pub fn note_script(&self, script: &SourcePath) {
+        let scripts = &mut self.log.lock().unwrap().scripts;
+        if !scripts.contains(script) {
+            scripts.push(script.clone());
+        }
     }
 
     /// All that the step has asked so far.

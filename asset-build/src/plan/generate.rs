@@ -31,6 +31,8 @@ pub(super) struct Generated {
     pub consumed: BTreeMap<SourcePath, SourcePath>,
     /// Each source of a Rust importer, and the file that is imported in its place.
     pub converted: BTreeMap<SourcePath, SourcePath>,
+    /// Each run, with the file or folder that it makes.
+    pub runs: Vec<(SourcePath, Arc<Run>)>,
 }
 
 /// One call of a generator.
@@ -143,7 +145,7 @@ impl Waves<'_> {
                 }
             };
 
-            let Generated { consumed, converted } = &mut self.generated;
+            let Generated { consumed, converted, .. } = &mut self.generated;
             if converts { converted } else { consumed }.insert(source.clone(), path.clone());
             lineage.push((source.clone(), index));
             self.offer(&path, lineage);
@@ -235,7 +237,8 @@ impl Waves<'_> {
         self.world.run(key, path, Some(index), &work)
     }
 
-    fn finish(&mut self, task: &Task, run: &Run) {
+    fn finish(&mut self, task: &Task, run: &Arc<Run>) {
+        self.generated.runs.push((task.path.clone(), run.clone()));
         for warning in &run.warnings {
             self.world.warn(self.blame(task, warning.clone()));
         }

@@ -19,14 +19,15 @@ use std::sync::Arc;
 
 pub(crate) use job::Job;
 use recipe::Importer;
-use rules::{Atlas, Code, Derived, Generator, Rules};
+use rules::{Atlas, Code, Derived, Generator, Rule, Rules};
 use sidecar::Sidecar;
 use source::{Input, Source, Sources};
 pub(crate) use withheld::Withheld;
 
+use crate::cook::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
-use crate::engine::memo::catch_panic;
+use crate::engine::memo::{Run, catch_panic};
 use crate::engine::query::Read;
 use crate::engine::{Step, World};
 use crate::script::Origin;
@@ -44,6 +45,8 @@ pub(crate) struct Plan {
     pub sprites: BTreeMap<SourcePath, SourcePath>,
     /// False if a call in `build.rhai` was wrong, and so left out.
     pub has_all_rules: bool,
+    /// The run of each generator, with the file or folder that it makes.
+    pub generators: Vec<(SourcePath, Arc<Run>)>,
     sources: Sources,
     stacks: job::Stacks,
 }
@@ -60,7 +63,16 @@ impl Plan {
         let sources =
             Sources { rules, sidecars, broken, converted: generated.converted, atlases, derived };
         let (jobs, withheld, sprites, stacks) = Default::default();
-        let mut plan = Self { world, jobs, withheld, sprites, has_all_rules, sources, stacks };
+        let mut plan = Self {
+            world,
+            jobs,
+            withheld,
+            sprites,
+            has_all_rules,
+            generators: generated.runs,
+            sources,
+            stacks,
+        };
         plan.add_declared();
         plan.check_patterns();
         let names = plan.select(&generated.consumed);
@@ -75,6 +87,10 @@ impl Plan {
             return Err(self.world.files.absent(name));
         }
         self.sources.get(&self.world.files, name)
+    }
+
+    pub fn budgets(&self) -> &[Rule<Budget>] {
+        &self.sources.rules.budgets
     }
 
     pub fn keeps(&self, name: &SourcePath) -> bool {

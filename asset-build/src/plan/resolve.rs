@@ -8,6 +8,7 @@ use asset_runtime::AssetPath;
 use super::layer::{Layer, Scope, Setting, field_of};
 use super::recipe::{Importer, KIND, Recipe};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::script::Origin;
 use crate::settings::{NONE, Pairs, Value, unknown_key};
 
 /// The settings of an asset, with every layer applied.
@@ -18,6 +19,8 @@ pub(crate) struct Resolved {
     pub pairs: Pairs,
     /// The pairs that differ from the importer's defaults.
     pub changed: Pairs,
+    /// Where each key that is not a default was last set.
+    pub origins: BTreeMap<String, Origin>,
     /// What [`Listed::settings`](asset_runtime::internal::Listed::settings) gives.
     pub listing: Arc<str>,
 }
@@ -54,7 +57,9 @@ impl Resolved {
         }
         let pairs = recipe.pairs();
         let changed = difference(&pairs, &defaults);
-        Ok(Self { listing: listing(importer, &pairs, &changed), importer, recipe, pairs, changed })
+        let origins = settings.values().map(|it| (it.key.clone(), it.origin.clone())).collect();
+        let listing = listing(importer, &pairs, &changed);
+        Ok(Self { importer, recipe, pairs, changed, origins, listing })
     }
 
     /// The canonical path of `source` with these settings, where its plain path has `plain`.

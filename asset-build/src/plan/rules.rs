@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::layer::Layer;
+use crate::cook::budget::Budget;
 use crate::extensions::{Generate, Outputs};
 use crate::pattern::Pattern;
 use crate::script::closure::Closure;
@@ -17,6 +18,7 @@ pub(crate) struct Rules {
     pub settings: Vec<Rule<Arc<Layer>>>,
     pub variants: Vec<Rule<Arc<Layer>>>,
     pub scene_scripts: Vec<Rule<(SourcePath, Limits)>>,
+    pub budgets: Vec<Rule<Budget>>,
     pub derived: Vec<Derived>,
     pub atlases: Vec<Atlas>,
     pub generators: Vec<Generator>,
@@ -74,6 +76,7 @@ impl Rules {
         (self.shun.iter().chain(&self.keep).chain(members).map(of))
             .chain(self.settings.iter().chain(&self.variants).map(of))
             .chain(self.scene_scripts.iter().map(of))
+            .chain(self.budgets.iter().map(of))
     }
 }
 

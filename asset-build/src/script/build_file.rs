@@ -9,6 +9,7 @@ use super::closure::Closure;
 use super::errors::{Origin, ScriptResult};
 use super::host::Host;
 use super::modules::{Modules, script_path};
+use crate::cook::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Step;
 use crate::extensions::Outputs;
@@ -70,6 +71,7 @@ impl Api {
         declare!(keep(pattern: &str));
         declare!(settings(pattern: &str, settings: Map));
         declare!(variant(pattern: &str, settings: Map));
+        declare!(budget(pattern: &str, limits: Map));
         declare!(derive(name: &str, source: &str; settings));
         declare!(atlas(name: &str, members: Dynamic; settings));
         declare!(scene_script(pattern: &str, script: &str; limits));
@@ -109,6 +111,13 @@ impl Call<'_> {
     fn variant(self, pattern: &str, settings: Map) -> Result<()> {
         let layer = self.layer(&settings, Scope::OneSource)?;
         self.rules.variants.push(self.rule(pattern, layer)?);
+        Ok(())
+    }
+
+    fn budget(self, pattern: &str, limits: Map) -> Result<()> {
+        for (key, limit) in limits {
+            self.rules.budgets.push(self.rule(pattern, Budget::parse(&key, &limit.to_string())?)?);
+        }
         Ok(())
     }
 

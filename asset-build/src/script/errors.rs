@@ -21,6 +21,14 @@ pub(crate) struct Origin {
     pub line: Option<usize>,
 }
 
+/// `file:line`.
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.file.as_ref().map_or("build.rs", SourcePath::as_str))?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
 impl Origin {
     /// The place of the call that is under way.
     pub fn of(call: &NativeCallContext) -> Self {

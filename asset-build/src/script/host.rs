@@ -142,6 +142,7 @@ impl Host {
         limits: Limits,
         work: impl FnOnce() -> ScriptResult<T>,
     ) -> Result<T> {
+        self.step.note_script(script);
         let start = Instant::now();
         let result = budget::within(limits, work);
         *self.times.lock().unwrap().entry(script.clone()).or_default() += start.elapsed();

@@ -13,7 +13,8 @@ use crate::engine::query::Query;
 use crate::source_path::SourcePath;
 
 /// The stock scripts. A file of the same path takes the place of one.
-const STOCK: [(&str, &str); 3] = [
+const STOCK: [(&str, &str); 4] = [
+    ("std/inspect.rhai", include_str!("../../std/inspect.rhai")),
     ("std/instances.rhai", include_str!("../../std/instances.rhai")),
     ("std/props.rhai", include_str!("../../std/props.rhai")),
     ("std/split.rhai", include_str!("../../std/split.rhai")),

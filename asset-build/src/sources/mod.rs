@@ -28,7 +28,7 @@ use crate::source_path::SourcePath;
 const SIZE_LIMIT: u64 = 2 << 30;
 
 /// A folder of sources, which appears under `name`. The main root has the empty name.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Root {
     pub name: SourcePath,
     /// Canonical.

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "texture")]
 mod atlases;
+#[cfg(all(feature = "cli", feature = "gltf", feature = "texture"))]
+mod cli;
 #[cfg(feature = "data")]
 mod data;
 #[cfg(feature = "font")]
@@ -23,3 +25,5 @@ mod sounds;
 mod targets;
 #[cfg(feature = "texture")]
 mod textures;
+#[cfg(all(feature = "gltf", feature = "texture"))]
+mod models;
