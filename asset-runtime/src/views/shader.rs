@@ -31,6 +31,15 @@ impl Shader {
         wgsl
     }
 
+    /// Creates the module that a wgpu pipeline takes, from [`wgsl`](Self::wgsl).
+    #[cfg(feature = "wgpu")]
+    pub fn create_module(&self, device: &wgpu::Device) -> wgpu::ShaderModule {
+        device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(&format!("{:?}", self.0.link())),
+            source: wgpu::ShaderSource::Wgsl(self.wgsl().into()),
+        })
+    }
+
     /// The language of [`code`](Self::code), which the target or the `language` setting chose.
     pub fn language(&self) -> ShaderLanguage {
         self.header().language

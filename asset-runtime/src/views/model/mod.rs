@@ -8,6 +8,8 @@ mod primitive;
 mod props;
 pub(super) mod space;
 pub(super) mod tables;
+#[cfg(feature = "wgpu")]
+mod upload;
 mod vertex_layout;
 
 pub use material::{AlphaMode, Material, MaterialExtension, TextureSlot, UvTransform};
@@ -18,6 +20,8 @@ pub use primitive::{Indices, MorphDeltas, Primitive, Topology};
 pub use props::Props;
 pub use space::{Bounds, Matrix, Transform};
 pub use tables::Parts;
+#[cfg(feature = "wgpu")]
+pub use upload::{MeshBuffers, VertexLayout};
 pub use vertex_layout::{Attribute, AttributeFormat, Semantic};
 
 use crate::product::Product;
