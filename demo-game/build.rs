@@ -1,0 +1,5 @@
+//! Cooks `assets/`, as `assets/build.rhai` declares.
+
+fn main() {
+    asset_build::run();
+}
