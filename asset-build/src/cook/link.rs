@@ -10,9 +10,10 @@ use super::Listing;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::memo::{Output, Stored};
 use crate::import::slot::Slot;
-use crate::import::{Image, Reference};
+use crate::import::{Image, Mention, Reference};
 use crate::plan::source::{Input, Source};
 use crate::plan::{Job, Plan};
+use crate::script::Origin;
 use crate::source_path::SourcePath;
 
 /// The path of the product of `job` that has `label`.
@@ -100,12 +101,17 @@ impl Listing {
         };
         match reference {
             Reference::Sibling(label) => sibling(label.as_deref(), None),
-            Reference::Named { path, kind } if path.source().is_empty() => {
+            Reference::Named { path, kind, .. } if path.source().is_empty() => {
                 sibling(path.label().as_deref(), *kind)
             }
-            Reference::Named { path, kind } => {
-                let asset = lookup(&self.assets, path.as_str(), *kind)
-                    .map_err(|error| self.explain(&error))?;
+            Reference::Named { path, kind, mention } => {
+                let asset = lookup(&self.assets, path.as_str(), *kind).map_err(|error| {
+                    let error = self.explain(&error);
+                    let Some(Mention { file, line, holder }) = mention.clone() else {
+                        return error;
+                    };
+                    Origin { file, line }.blame(error.context(holder))
+                })?;
                 Ok(Target { path: asset.path.clone(), kind: asset.kind, job: asset.job.clone() })
             }
             Reference::Texture { image, slot } => {
@@ -119,7 +125,7 @@ impl Listing {
     pub fn place(&self, error: Diagnostic, product: &Stored, reference: &Reference) -> Diagnostic {
         match (product.kind, &product.label, reference) {
             #[cfg(feature = "data")]
-            (Kind::Data, None, Reference::Named { path, .. }) => {
+            (Kind::Data, None, Reference::Named { path, mention: None, .. }) => {
                 let file = self.plan.world.cache.get(product.blob).ok();
                 let line = file.and_then(|file| crate::import::data::line_of_handle(&file, path));
                 line.into_iter().fold(error, Diagnostic::at_line)

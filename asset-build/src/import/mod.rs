@@ -115,7 +115,16 @@ pub(crate) enum Reference {
     /// An image, as a material's slot uses it.
     Texture { image: Image, slot: Slot },
     /// An asset that the user named. It must be one that the build ships.
-    Named { path: AssetPath, kind: Option<Kind> },
+    Named { path: AssetPath, kind: Option<Kind>, mention: Option<Mention> },
+}
+
+/// Where a script or a sidecar named an asset, which is looked up only after the import.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Mention {
+    pub file: Option<SourcePath>,
+    pub line: Option<usize>,
+    /// What holds the handle.
+    pub holder: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -36,7 +36,9 @@ impl Schema {
         let (result, handles) = collect_handles(|| (self.read)(format, text));
         result?;
         let handles = BTreeSet::from_iter(handles).into_iter();
-        Ok(handles.map(|(path, kind)| Reference::Named { path, kind: Some(kind) }).collect())
+        Ok(handles
+            .map(|(path, kind)| Reference::Named { path, kind: Some(kind), mention: None })
+            .collect())
     }
 
     /// The cause and the remedy. Only the caller knows the line.

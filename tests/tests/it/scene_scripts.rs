@@ -2,6 +2,7 @@
 
 mod colliders;
 mod errors;
+mod game;
 mod graph;
 mod kit;
 mod meshes;

@@ -1,20 +1,23 @@
 //! What the sidecar and the scripts of one scene work on together.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::SceneJob;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Step;
+use crate::import::Mention;
 use crate::import::scene::graph::{Clip, Id, Mesh, Scene};
 use crate::import::scene::model::Detail;
 use crate::import::scene::parts::collider::ColliderGroup;
+use crate::import::scene::parts::data::{self, Link};
 use crate::import::scene::parts::likeness::Likeness;
 use crate::import::scene::parts::manifest::{Content, Group};
 use crate::import::scene::parts::mesh::MeshGroup;
 use crate::import::scene::parts::prefab::{Component, Entity};
 use crate::import::scene::parts::value::{EntityId, Item, Options, Value};
-use crate::import::scene::parts::{Manifest, Stage, check_data};
+use crate::import::scene::parts::{Manifest, Stage};
 use crate::script::{Limits, Origin};
 use crate::source_path::SourcePath;
 
@@ -161,8 +164,8 @@ impl Session {
         })
     }
 
-    pub fn data(&self, value: Value) -> Result<Content> {
-        check_data(&value, None, &self.manifest)?;
+    pub fn data(&mut self, value: Value) -> Result<Content> {
+        self.mention(&data::check(&value, None, &self.manifest)?, "data");
         Ok(Content::Data(value))
     }
 
@@ -183,7 +186,7 @@ impl Session {
                 parent => Ok(parent.map(|(_, entity)| entity)),
             },
         })?;
-        let mut entity = match subject {
+        let entity = match subject {
             Value::Text(name) => {
                 Entity { name: name.clone(), parent: parent.flatten(), ..Entity::default() }
             }
@@ -193,20 +196,44 @@ impl Session {
             }
             _ => return Err(subject.expected("a name or a node")),
         };
-        entity.apply(options, &self.manifest)?;
+        let entity = self.configure(entity, options)?;
         Ok((group, self.manifest.prefab_mut(group)?.add(entity)?))
     }
 
+    /// Changes what the options name, if all of them are right.
+    fn configure(&mut self, mut entity: Entity, options: Options) -> Result<Entity> {
+        entity.apply(options, &self.manifest)?;
+        let links = [&entity.mesh, &entity.model, &entity.collider].into_iter().flatten();
+        self.mention(links, format_args!("entity `{}`", entity.name));
+        Ok(entity)
+    }
+
+    pub fn edit_entity(&mut self, id: EntityId, options: Options) -> Result<()> {
+        self.manifest[id] = self.configure(self.manifest[id].clone(), options)?;
+        Ok(())
+    }
+
     /// Checks a value against the type that `build.rs` registered for `name`, if it did.
-    pub fn component(&self, id: EntityId, name: &str, value: Value) -> Result<Component> {
-        let component =
-            Component::new(name, value, self.step.schema(name).as_ref(), &self.manifest);
-        component.map_err(|error| {
-            let entity = &self.manifest[id];
-            let node = entity.node.map(|node| &self.stage.scene[node].name);
-            let owner = node.unwrap_or(&entity.name);
-            error.context(format_args!("component `{name}` of `{owner}`"))
-        })
+    pub fn component(&mut self, id: EntityId, name: &str, value: Value) -> Result<Component> {
+        let entity = &self.manifest[id];
+        let owner = entity.node.map_or(&entity.name, |node| &self.stage.scene[node].name);
+        let holder = format!("component `{name}` of `{owner}`");
+        let links = data::check(&value, self.step.schema(name).as_ref(), &self.manifest);
+        let links = links.map_err(|error| error.context(&holder))?;
+        self.mention(&links, holder);
+        Ok(Component { name: name.into(), value, links })
+    }
+
+    /// Notes who is naming these assets, in case the build does not ship them.
+    fn mention<'a>(&mut self, links: impl IntoIterator<Item = &'a Link>, holder: impl Display) {
+        for link in links {
+            if let Link::Asset(path, kind) = link {
+                self.manifest.mentions.entry((path.clone(), *kind)).or_insert_with(|| {
+                    let Origin { file, line } = self.caller.clone();
+                    Mention { file, line, holder: format!("for `{}`: {holder}", self.source) }
+                });
+            }
+        }
     }
 
     pub fn put_component(&mut self, id: EntityId, name: &str, value: Value) -> Result<()> {

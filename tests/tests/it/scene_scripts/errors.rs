@@ -167,3 +167,11 @@ fn a_routed_script_inherits_the_limits_unless_it_is_given_its_own() {
         assert_says(&project.error(), &["endless.rhai", cause]);
     }
 }
+
+#[test]
+fn a_slow_script_is_named_in_a_warning() {
+    let nap = || std::thread::sleep(std::time::Duration::from_millis(5100));
+    let cooked = updated(cube(), "nap();")
+        .cook_with(|build| build.script_api(move |engine| _ = engine.register_fn("nap", nap)));
+    assert_says(&cooked.warnings(), &["script.rhai: slow script", "`a.gltf`"]);
+}

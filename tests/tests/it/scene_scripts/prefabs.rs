@@ -62,8 +62,11 @@ fn handles_in_a_component_resolve() {
 #[test]
 fn a_handle_that_leads_nowhere_or_to_another_kind_is_an_error() {
     let cases = [
-        (r#"#{ text: "helo.txt", board: board }"#, ["a.gltf", "hello.txt"]),
-        (r#"#{ text: "a.gltf", board: board }"#, ["a.gltf", "not `Text`"]),
+        (
+            r#"#{ text: "helo.txt", board: board }"#,
+            ["script.rhai:3: for `a.gltf`: component `Sign` of `Post`", "hello.txt"],
+        ),
+        (r#"#{ text: "a.gltf", board: board }"#, ["script.rhai:3", "not `Text`"]),
         (
             r#"#{ text: "hello.txt", board: solid }"#,
             ["script.rhai:3", "`solid` is of kind `collider`"],
@@ -73,7 +76,11 @@ fn a_handle_that_leads_nowhere_or_to_another_kind_is_an_error() {
     for (value, parts) in cases {
         assert_says(&with_sign(value).error_with(|build| build.component::<Sign>("Sign")), &parts);
     }
-    assert_says(&with_sign(r#"asset("helo.txt")"#).error(), &["helo.txt", "hello.txt"]);
+    assert_says(&with_sign(r#"asset("helo.txt")"#).error(), &["script.rhai:3", "hello.txt"]);
+    for statement in [r#"e.mesh = asset("b.glb");"#, r#"manifest.data("d", [asset("b.glb")]);"#] {
+        let body = format!("let e = manifest.prefab(`p`).entity(`e`);\n{statement}");
+        assert_says(&updated(cube(), &body).error(), &["script.rhai:3: for `a.gltf`", "b.glb"]);
+    }
 }
 
 #[test]

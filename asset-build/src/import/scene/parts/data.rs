@@ -60,7 +60,10 @@ impl<'a> References<'a> {
                 let label = self.manifest.product_label(self.manifest.successor(*group)?);
                 Reference::Sibling(label.map(str::to_owned))
             }
-            Link::Asset(path, kind) => Reference::Named { path: path.clone(), kind: *kind },
+            Link::Asset(path, kind) => {
+                let mention = self.manifest.mentions.get(&(path.clone(), *kind)).cloned();
+                Reference::Named { path: path.clone(), kind: *kind, mention }
+            }
         };
         Ok(*self.indices.entry(reference).or_insert_with_key(|reference| {
             self.list.push(reference.clone());
@@ -90,24 +93,26 @@ impl<'a> References<'a> {
 }
 
 /// Checks that a value can be exported, and that it fits the registered type, if there is one.
-/// Returns what that type reads as handles, which may include plain text.
+/// Returns its handles, with any plain text that the type reads as one.
 pub(crate) fn check(
     value: &Value,
     schema: Option<&Schema>,
     manifest: &Manifest,
 ) -> Result<Vec<Link>> {
-    let json = References::new(manifest).json(value)?;
-    let Some(schema) = schema else { return Ok(Vec::new()) };
-    let links =
-        schema.check_json(&json.to_string())?.into_iter().map(|reference| match reference {
-            Reference::Named { path, kind } if path.source().is_empty() => {
-                let group = manifest.of_product(path.label().as_deref())?;
-                kind.map_or(Ok(()), |kind| manifest.check_kind(group, kind))?;
-                Ok(Link::Group(group))
-            }
-            Reference::Named { path, kind } => Ok(Link::Asset(path, kind)),
-            _ => unreachable!("a schema finds only named assets"),
-        });
+    let mut marked = References::new(manifest);
+    let json = marked.json(value)?;
+    let typed = schema.map(|schema| schema.check_json(&json.to_string())).transpose()?;
+    let references = marked.list.into_iter().chain(typed.unwrap_or_default());
+    let links = references.map(|reference| match reference {
+        Reference::Sibling(label) => manifest.of_product(label.as_deref()).map(Link::Group),
+        Reference::Named { path, kind, .. } if path.source().is_empty() => {
+            let group = manifest.of_product(path.label().as_deref())?;
+            kind.map_or(Ok(()), |kind| manifest.check_kind(group, kind))?;
+            Ok(Link::Group(group))
+        }
+        Reference::Named { path, kind, .. } => Ok(Link::Asset(path, kind)),
+        Reference::Texture { .. } => unreachable!("only a material has slots"),
+    });
     links.collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use asset_runtime::Kind;
+use asset_runtime::{AssetPath, Kind};
 use unicode_normalization::UnicodeNormalization;
 
 use super::collider::ColliderGroup;
@@ -10,6 +10,7 @@ use super::mesh::MeshGroup;
 use super::prefab::{Entity, PrefabGroup};
 use super::value::{EntityId, Value};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::import::Mention;
 use crate::import::scene::graph::{Clip, Id};
 
 /// Stops a script that adds groups without end.
@@ -27,6 +28,8 @@ pub(crate) struct Manifest {
     suffixes: HashMap<String, usize>,
     /// The label of the group that goes under the asset's own path.
     main: String,
+    /// Where each asset outside the scene was first named.
+    pub mentions: HashMap<(AssetPath, Option<Kind>), Mention>,
     /// Whether the default step runs.
     pub default_step: bool,
 }
@@ -81,6 +84,7 @@ impl Manifest {
             by_label: HashMap::new(),
             suffixes: HashMap::new(),
             main: composed(pick.unwrap_or(Self::MODEL)),
+            mentions: HashMap::new(),
             default_step: true,
         };
         manifest.insert(Self::MODEL.into(), Content::Model);

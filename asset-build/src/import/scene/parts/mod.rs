@@ -4,7 +4,7 @@
 //! nodes, so it shows them as the last script left them. [`Export`] then makes the products.
 
 pub(crate) mod collider;
-mod data;
+pub(crate) mod data;
 mod export;
 pub(crate) mod likeness;
 pub(crate) mod manifest;
@@ -24,7 +24,6 @@ use glam::Vec3;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Product;
 
-pub(crate) use data::check as check_data;
 pub(crate) use export::Export;
 pub(crate) use manifest::Manifest;
 pub(crate) use stage::Stage;

@@ -6,7 +6,7 @@ use asset_runtime::Kind;
 use asset_runtime::layout::Writer;
 use asset_runtime::layout::prefab::{self as layout, NONE};
 
-use super::data::{self, Link, References};
+use super::data::{Link, References};
 use super::manifest::Manifest;
 use super::stage::Stage;
 use super::tables_product;
@@ -14,7 +14,6 @@ use super::value::{Options, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Product;
 use crate::import::scene::graph::{Id, Node, Transform};
-use crate::import::schema::Schema;
 
 /// Stops a script that adds entities without end.
 const MAX_ENTITIES: usize = 1_000_000;
@@ -44,8 +43,8 @@ pub(crate) struct Entity {
 pub(crate) struct Component {
     pub name: String,
     pub value: Value,
-    /// The handles that the component's registered type reads.
-    links: Vec<Link>,
+    /// What [`super::data::check`] found in the value.
+    pub links: Vec<Link>,
 }
 
 impl PrefabGroup {
@@ -142,17 +141,5 @@ impl Entity {
             collider: index(&self.collider)?,
             components: tables.push(&components),
         })
-    }
-}
-
-impl Component {
-    /// Checks a value against the type that is registered for `name`, if one is.
-    pub fn new(
-        name: &str,
-        value: Value,
-        schema: Option<&Schema>,
-        manifest: &Manifest,
-    ) -> Result<Self> {
-        Ok(Self { name: name.into(), links: data::check(&value, schema, manifest)?, value })
     }
 }

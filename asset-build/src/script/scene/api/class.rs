@@ -1,7 +1,7 @@
 //! Declares a type of handle to Rhai.
 
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 
 use rhai::{Dynamic, FuncRegistration, Module, NativeCallContext};
 
@@ -13,6 +13,8 @@ use crate::import::scene::graph::Scene;
 use crate::import::scene::parts::value::Value;
 use crate::script::scene::session::Session;
 use crate::script::{Origin, ScriptResult};
+
+type Call<'a> = NativeCallContext<'a>;
 
 // Trait objects keep Rhai's generic glue to one copy for each class, rather than for each member.
 type Get<I> = Arc<dyn Fn(&mut Session, I) -> Value + Send + Sync>;
@@ -109,7 +111,6 @@ impl<'a, I: Key> Class<'a, I> {
     /// A method that takes any of these numbers of arguments.
     pub fn method(self, name: &'static str, counts: &[usize], method: Method<I>) -> Self {
         type It<'a, I> = &'a mut Handle<I>;
-        type Call<'a> = NativeCallContext<'a>;
         for count in counts {
             let (function, module) = (pure(FuncRegistration::new(name)), &mut *self.module);
             match count {
@@ -154,9 +155,9 @@ impl<'a, I: Key> Class<'a, I> {
     }
 
     fn writer(self, name: &'static str, get: Get<I>, set: Set<I>) -> Self {
-        let write = move |it: &mut Handle<I>, value: Dynamic| -> ScriptResult<()> {
+        let write = move |call: Call, it: &mut Handle<I>, value: Dynamic| -> ScriptResult<()> {
             let written = from_script(&value).and_then(|value| {
-                let session = &mut *it.session.lock();
+                let session = &mut *enter(&call, it);
                 // Rhai also writes back what a script only looked at.
                 if value == get(session, it.id) { Ok(()) } else { set(session, it.id, value) }
             });
@@ -169,7 +170,7 @@ impl<'a, I: Key> Class<'a, I> {
 
 fn invoke<I: Key>(
     method: Method<I>,
-    call: &NativeCallContext,
+    call: &Call,
     it: &Handle<I>,
     given: &[Dynamic],
 ) -> ScriptResult<Dynamic> {
@@ -177,11 +178,16 @@ fn invoke<I: Key>(
     for (argument, given) in arguments.iter_mut().zip(given) {
         *argument = from_script(given)?;
     }
+    Ok(to_script(method(&mut enter(call, it), it.id, arguments)?, &it.session))
+}
+
+/// Locks the session on behalf of the line that makes a call.
+fn enter<'a, I>(call: &Call, it: &'a Handle<I>) -> MutexGuard<'a, Session> {
     let mut session = it.session.lock();
     if session.caller.file.as_ref().map(|file| file.as_str()) == call.call_source() {
         session.caller.line = call.call_position().line();
     } else {
         session.caller = Origin::of(call);
     }
-    Ok(to_script(method(&mut session, it.id, arguments)?, &it.session))
+    session
 }

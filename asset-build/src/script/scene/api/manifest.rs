@@ -162,12 +162,7 @@ fn register_entity(module: &mut Module) {
         class = class.field(
             key,
             move |it, id| get(&it.manifest[id]),
-            move |it, id, value| {
-                let mut entity = it.manifest[id].clone();
-                entity.apply(Options::default().with(key, value), &it.manifest)?;
-                it.manifest[id] = entity;
-                Ok(())
-            },
+            move |it, id, value| it.edit_entity(id, Options::default().with(key, value)),
         );
     }
     class.finish();
