@@ -1,6 +1,6 @@
 //! Carries diagnostics through Rhai, and turns Rhai's errors into them.
 
-use rhai::{Dynamic, EvalAltResult, NativeCallContext, Position};
+use rhai::{Dynamic, EvalAltResult, NativeCallContext, ParseErrorType, Position};
 
 use crate::diagnostic::Diagnostic;
 use crate::source_path::SourcePath;
@@ -85,6 +85,9 @@ fn cause(error: EvalAltResult) -> Diagnostic {
             "there is no variable `{name}`"
         ))
         .hint("check its spelling; a function reaches a top-level constant as `global::NAME`"),
+        EvalAltResult::ErrorParsing(cause @ ParseErrorType::AssignmentToInvalidLHS(_), _) => {
+            Diagnostic::new(cause).hint("to change what a call returns, put it in a variable first")
+        }
         EvalAltResult::ErrorDataRace(..) => {
             Diagnostic::new("a closure uses the variable that it is called through")
                 .hint("put what comes before the call into a variable of its own")

@@ -8,6 +8,7 @@ mod kit;
 mod meshes;
 mod order;
 mod prefabs;
+mod random;
 mod sidecars;
 mod stock;
 mod stories;

@@ -91,6 +91,12 @@ fn a_broken_script_is_reported_once_for_all_of_its_scenes() {
 }
 
 #[test]
+fn assigning_through_a_call_says_to_use_a_variable() {
+    let error = updated(cube(), r#"scene.node("Cube").name = "Box";"#).error();
+    assert_says(&error, &["script.rhai:2", "put it in a variable"]);
+}
+
+#[test]
 fn a_hook_that_would_never_run_is_reported() {
     let error = |script| scripted(cube(), script).error();
     assert_says(
