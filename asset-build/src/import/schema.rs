@@ -1,4 +1,5 @@
 //! Checks data against a serde type that the build script registered.
+#![cfg_attr(not(any(feature = "data", feature = "scene")), expect(dead_code))]
 
 use std::any::type_name;
 use std::collections::BTreeSet;
@@ -23,6 +24,7 @@ impl Schema {
     }
 
     /// Checks that a script's value reads as the type, and returns the handles that it holds.
+    #[cfg(feature = "scene")]
     pub fn check_json(&self, text: &str) -> Result<Vec<Reference>> {
         self.check(DataFormat::Json, text).map_err(|error| self.explain(&error))
     }
