@@ -1,6 +1,6 @@
 //! MTL libraries, with the statements that Blender and others add for physical materials.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
 
@@ -15,6 +15,9 @@ use crate::import::scene::graph::{ImageSource, Material, TextureUse};
 use crate::import::slot::{Role, Wrap};
 use crate::source_path::SourcePath;
 
+/// Each looks through all names for one to suggest.
+const MAX_WARNINGS: usize = 8;
+
 /// The materials that the document uses, in its order.
 pub(super) fn materials(
     path: &SourcePath,
@@ -25,7 +28,7 @@ pub(super) fn materials(
     let files = paths.iter().map(|path| inputs.consume(path)).collect::<Result<Vec<_>>>()?;
     let texts: Vec<_> = files.iter().map(|bytes| decode(bytes)).collect();
 
-    let mut definitions: HashMap<&str, (&SourcePath, Vec<Line>)> = HashMap::new();
+    let mut definitions: BTreeMap<&str, (&SourcePath, Vec<Line>)> = BTreeMap::new();
     for (path, text) in paths.iter().zip(&texts) {
         let lines: Vec<Line> = lines::split(text).collect();
         let is_start = |line: &Line| line.keyword.eq_ignore_ascii_case("newmtl");
@@ -34,16 +37,18 @@ pub(super) fn materials(
         }
     }
 
+    let undefined = document.materials.iter().filter(|it| !definitions.contains_key(it.name()));
+    for used in undefined.take(MAX_WARNINGS).filter(|_| is_complete && !paths.is_empty()) {
+        let warning = used.error(format!("no library defines the material `{}`", used.name()));
+        let names = definitions.keys().copied();
+        inputs.warn(warning.hint("add it with `newmtl`").suggest(used.name(), names));
+    }
+
     let mut packer = Packer::default();
     let material = |used: &Line| {
         let mut surface = Surface::plain(used.name().to_owned());
         if let Some((library, lines)) = definitions.get(used.name()) {
             define(&mut surface, library, lines, inputs).map_err(|error| error.in_file(library))?;
-        } else if is_complete && !paths.is_empty() {
-            let warning = used.error(format!("no library defines the material `{}`", used.name()));
-            let mut names: Vec<&str> = definitions.keys().copied().collect();
-            names.sort_unstable();
-            inputs.warn(warning.hint("add it with `newmtl`").suggest(used.name(), names));
         }
         Ok(surface::material(surface, &mut packer, inputs))
     };
