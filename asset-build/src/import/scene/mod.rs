@@ -1,6 +1,7 @@
 //! Scenes: every format fills one graph, from which models and other parts are exported.
 
 pub(crate) mod formats;
+#[cfg_attr(not(feature = "gltf"), allow(dead_code, reason = "only glTF fills all of it"))]
 pub(crate) mod graph;
 pub(crate) mod model;
 pub(crate) mod parts;

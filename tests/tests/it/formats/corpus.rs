@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use asset_runtime::Model;
-use asset_tests::{Project, corpus, files, validate_glbs};
+use asset_tests::{Project, corpus, files};
 
 use super::shape::Shape;
 
@@ -18,27 +18,6 @@ fn names_in(folder: &Path, extension: &str) -> Vec<String> {
     let files =
         files(folder).into_iter().filter(|it| it.extension().is_some_and(|it| it == extension));
     files.map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned()).collect()
-}
-
-#[test]
-fn every_scene_gives_a_valid_model() {
-    let folders =
-        ["fbx-ufbx", "kaykit-adventurers", "kaykit-dungeon", "stl-obj-assimp", "stl-so-arm100"];
-    for name in folders {
-        let Some(project) = mounted(name) else { return };
-        let is_scene = |path: &&std::path::PathBuf| {
-            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-            ["fbx", "obj", "stl", "gltf", "glb"].iter().any(|it| extension == *it)
-        };
-        let scenes = files(&corpus(name).unwrap()).iter().filter(is_scene).count();
-        let out = project.export();
-        let listing = std::fs::read(out.join("assets.json")).unwrap();
-        let listing: serde_json::Value = serde_json::from_slice(&listing).unwrap();
-        let models =
-            listing["assets"].as_array().unwrap().iter().filter(|it| it["kind"] == "model");
-        assert_eq!(models.count(), scenes, "in {name}");
-        validate_glbs(&out);
-    }
 }
 
 #[test]

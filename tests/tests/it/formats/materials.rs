@@ -129,6 +129,13 @@ fn libraries_are_found_or_named() {
 }
 
 #[test]
+fn an_empty_library_is_a_warning() {
+    let project = project("", &[]);
+    project.write("props/a.mtl", "");
+    assert_says(&cook(&project).1, &["no library defines the material `Old wood`"]);
+}
+
+#[test]
 fn an_error_names_the_library_and_its_line() {
     assert_says(&project("Kd 0,5 0,5 0,5", &[]).error(), &["props/a.mtl:4", "`0,5`"]);
 }

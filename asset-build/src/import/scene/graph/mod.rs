@@ -107,12 +107,8 @@ impl Scene {
         std::iter::successors(Some(node), |&id| self[id].parent)
     }
 
-    /// From a node's space to the scene's. Unlike a [`Transform`], this may shear.
-    pub fn world(&self, node: Id<Node>) -> Mat4 {
-        self.ancestry(node).fold(Mat4::IDENTITY, |below, id| self[id].transform.matrix() * below)
-    }
-
-    /// [`Self::world`] for all nodes in one pass, by [`Id::index`].
+    /// From each node's space to the scene's, by [`Id::index`]. Unlike a [`Transform`], these may
+    /// shear.
     pub fn worlds(&self) -> Vec<Mat4> {
         let mut worlds = vec![Mat4::IDENTITY; self.nodes.len()];
         for id in self.walk() {

@@ -1,5 +1,6 @@
 //! Lights and cameras. Both face their node's -Z axis, and a camera's top is towards +Y.
 
+pub(crate) use asset_runtime::{LightKind, Projection};
 use glam::Vec3;
 
 use super::Props;
@@ -8,6 +9,7 @@ use super::Props;
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Light {
     pub name: String,
+    /// A spot has `0 <= inner_angle < outer_angle <= π/2`.
     pub kind: LightKind,
     /// Linear RGB, each from 0 to 1.
     pub color: Vec3,
@@ -18,40 +20,10 @@ pub(crate) struct Light {
     pub props: Props,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum LightKind {
-    Directional,
-    Point,
-    /// Radians from the axis, with `0 <= inner_angle < outer_angle <= π/2`.
-    Spot {
-        inner_angle: f32,
-        outer_angle: f32,
-    },
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Camera {
     pub name: String,
+    /// Its `far` is beyond its `near`.
     pub projection: Projection,
     pub props: Props,
-}
-
-/// Distances are in metres, and `far` is beyond `near`.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Projection {
-    Perspective {
-        /// The whole vertical field of view, in radians.
-        y_fov: f32,
-        /// Width over height. `None` follows the viewport.
-        aspect_ratio: Option<f32>,
-        near: f32,
-        /// `None` is infinitely far.
-        far: Option<f32>,
-    },
-    Orthographic {
-        half_width: f32,
-        half_height: f32,
-        near: f32,
-        far: f32,
-    },
 }

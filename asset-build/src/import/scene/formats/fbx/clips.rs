@@ -119,7 +119,8 @@ fn morph_channel(
         for (stop, [a, b]) in stops.flat_map(|stop| keys.array_windows().map(move |it| (stop, it)))
         {
             let share = (stop - a.value.x) / (b.value.x - a.value.x);
-            times.extend((share > 0.0 && share < 1.0).then(|| a.time + share * (b.time - a.time)));
+            times
+                .extend((share > 0.0 && share < 1.0).then_some(a.time + share * (b.time - a.time)));
         }
     }
     times.sort_by(f64::total_cmp);

@@ -1,6 +1,7 @@
 //! Meshes, with one primitive for each material and kind of face.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
@@ -40,8 +41,8 @@ impl<'a> Meshes<'a> {
     pub fn attach(&mut self, scene: &mut Scene, id: Id<Node>, node: &ufbx::Node) -> Result<()> {
         let Some(source) = node.mesh.as_deref() else { return Ok(()) };
         let number = source.element.typed_id;
-        if !self.weights.contains_key(&number) {
-            self.weights.insert(number, Weights::of(source)?);
+        if let Entry::Vacant(entry) = self.weights.entry(number) {
+            entry.insert(Weights::of(source)?);
         }
         // A geometric transform moves a node's vertices but not its children. A skin's matrices
         // already hold it.
