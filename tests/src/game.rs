@@ -74,6 +74,9 @@ impl Game {
         self.folder.join(path)
     }
 
+    /// Cargo's target folder.
+    pub fn target_dir(&self) -> &Path { &self.target_dir }
+
     /// The text of a file in the package.
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap()

@@ -27,3 +27,7 @@ mod targets;
 mod textures;
 #[cfg(all(feature = "gltf", feature = "texture"))]
 mod models;
+#[cfg(feature = "default")]
+mod games;
+#[cfg(feature = "default")]
+mod engine;

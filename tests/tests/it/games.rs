@@ -1,0 +1,13 @@
+//! Whole games, built with real Cargo.
+
+mod compile_errors;
+mod identity;
+mod live;
+mod packs;
+mod release;
+mod sealed;
+
+/// Whether `part` occurs in `bytes`.
+fn holds(bytes: &[u8], part: impl AsRef<[u8]>) -> bool {
+    memchr::memmem::find(bytes, part.as_ref()).is_some()
+}
