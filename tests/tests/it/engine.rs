@@ -1,0 +1,7 @@
+//! Sources, the plan and the cache, cooked in this process.
+
+mod cache;
+mod files;
+mod identity;
+mod never_stale;
+mod rules;

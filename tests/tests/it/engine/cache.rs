@@ -1,0 +1,130 @@
+//! What runs again, and what a damaged cache costs.
+
+use std::num::NonZeroUsize;
+use std::{fs, thread};
+
+use asset_runtime::{Text, Texture};
+use asset_tests::samples::{gltf, png};
+use asset_tests::{Cooked, Project, assert_says, files};
+
+fn project() -> Project {
+    let project = Project::with(&[
+        ("ship.gltf", &gltf("hull.png", 10497)),
+        ("a.txt", "a"),
+        ("build.rhai", r#"generate("b.txt", || read_text("a.txt").to_upper());"#),
+    ]);
+    project.write("hull.png", png(8, 8, [1, 2, 3]));
+    project
+}
+
+pub(super) fn products(cooked: &Cooked) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
+    let assets = cooked.assets().iter();
+    assets.map(|it| (&it.path, it.kind, &it.settings, &it.links, &it.header, &it.bytes)).collect()
+}
+
+#[test]
+fn a_sidecar_that_appears_is_applied() {
+    let project = Project::new();
+    project.write("a.png", png(8, 8, [0; 3]));
+    assert_eq!([project.cook().ran(), project.cook().ran()], [1, 0]);
+    project.write("a.png.asset.toml", "max_size = 4");
+    assert_eq!(project.cook().get::<Texture>("a.png").width(), 4);
+}
+
+#[test]
+fn a_folder_default_redoes_only_what_does_not_override_it() {
+    let project = Project::with(&[("b.png.asset.toml", "max_size = 2")]);
+    project.write("a.png", png(8, 8, [1; 3]));
+    project.write("b.png", png(8, 8, [2; 3]));
+    project.cook();
+    project.write("build.rhai", r#"settings("*", #{ max_size: 4 });"#);
+    assert_eq!(project.cook().ran(), 1);
+}
+
+#[test]
+fn a_step_whose_inputs_came_out_unchanged_does_not_run() {
+    let project = project();
+    project.cook();
+    // The text is imported and the generator runs. What that makes is as before.
+    project.write("a.txt", "A");
+    assert_eq!(project.cook().ran(), 1);
+    project.write("hull.png", png(8, 8, [3, 2, 1]));
+    assert_eq!(project.cook().ran(), 1);
+}
+
+#[test]
+fn a_save_of_the_same_size_and_time_is_seen() {
+    let project = Project::with(&[("a.txt", "old")]);
+    let set_time = || {
+        let file = fs::File::options().write(true).open(project.root().join("a.txt")).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    };
+    set_time();
+    project.cook();
+    project.write("a.txt", "new");
+    set_time();
+    assert_eq!(project.cook().get::<Text>("a.txt").as_str(), "new");
+}
+
+#[test]
+fn place_and_threads_do_not_shape_the_products() {
+    let one = project().cook_with(|build| build.threads(NonZeroUsize::MIN));
+    let many = project().cook_with(|build| build.threads(7.try_into().unwrap()));
+    assert_eq!(products(&one), products(&many));
+}
+
+#[test]
+fn any_damage_to_the_cache_is_a_miss() {
+    let project = project();
+    let clean = products(&project.cook());
+    let damages: [fn(&mut Vec<u8>); 3] = [
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| *bytes.last_mut().unwrap() ^= 1,
+        |bytes| bytes.fill(0),
+    ];
+    for file in files(&project.beside("cache")) {
+        for damage in damages {
+            let mut bytes = fs::read(&file).unwrap();
+            damage(&mut bytes);
+            fs::write(&file, bytes).unwrap();
+            assert_eq!(products(&project.cook()), clean, "{file:?}");
+        }
+        fs::remove_file(&file).unwrap();
+        assert_eq!(products(&project.cook()), clean, "{file:?}");
+    }
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_costs_one_warning() {
+    let blocked = project();
+    fs::write(blocked.beside("cache"), "a file in the way").unwrap();
+    let cooked = blocked.cook();
+    assert_eq!(products(&cooked), products(&project().cook()));
+    assert_eq!(cooked.report.warnings.len(), 1);
+    assert_says(&cooked.warnings(), &["cannot write to the cache"]);
+}
+
+#[test]
+fn eight_builds_share_one_cache() {
+    let (shared, clean) = (project(), products(&project().cook()));
+    thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| assert_eq!(products(&shared.cook()), clean));
+        }
+    });
+}
+
+#[test]
+fn a_file_that_changes_during_the_run_gives_one_consistent_result() {
+    let project = Project::with(&[("a.txt", "old")]);
+    let file = project.root().join("a.txt");
+    let cooked = project.cook_with(|build| {
+        build.generate("copy.txt", move |context| {
+            let text = context.read_text("a.txt")?;
+            fs::write(&file, "new")?;
+            Ok(format!("copy of {text}"))
+        })
+    });
+    assert_eq!(cooked.get::<Text>("a.txt").as_str(), "new");
+    assert_eq!(cooked.get::<Text>("copy.txt").as_str(), "copy of new");
+}
