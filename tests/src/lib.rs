@@ -2,6 +2,7 @@
 
 mod cooked;
 mod damage;
+pub mod edits;
 mod game;
 mod machine;
 mod probe;
@@ -9,6 +10,7 @@ mod probe;
 pub mod pictures;
 mod project;
 pub mod samples;
+pub mod timing;
 mod validator;
 mod vertex_cache;
 

@@ -128,11 +128,6 @@ impl Step {
         }
     }
 
-    /// All that the step has asked so far.
-    pub fn reads(&self) -> Vec<Read> {
-        self.log.lock().unwrap().reads.clone()
-    }
-
     /// Runs `work`, and also returns all that it asked, even what was asked before.
     pub fn observe<R>(&self, work: impl FnOnce() -> R) -> (R, Vec<Query>) {
         let swap = |reads, asked| {

@@ -6,6 +6,7 @@
 mod generate;
 mod job;
 pub(crate) mod layer;
+mod portable;
 pub(crate) mod recipe;
 pub(crate) mod resolve;
 pub(crate) mod rules;
@@ -75,6 +76,7 @@ impl Plan {
         };
         plan.add_declared();
         plan.check_patterns();
+ plan.check_portability();
         let names = plan.select(&generated.consumed);
         plan.add_jobs(&names);
         Ok(plan)
@@ -193,6 +195,11 @@ impl Plan {
                 self.world.warn(origin.blame(pattern.matches_nothing()));
             }
         }
+    }
+
+    fn check_portability(&self) {
+        let on_disk = self.world.files.sources.paths().filter(|path| !is_litter(path));
+        portable::check(on_disk).into_iter().for_each(|warning| self.world.warn(warning));
     }
 
     /// Notes which files are withheld, and returns every name that is not shunned.
