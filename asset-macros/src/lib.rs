@@ -70,7 +70,7 @@ fn handle(input: TokenStream) -> Result<TokenStream, Error> {
         "{{ {dependency}
             #[allow(improper_ctypes)]
             unsafe extern \"C\" {{ safe static {symbol}: ::asset_runtime::internal::Symbol<::asset_runtime::{kind:?}>; }}
-            ::asset_runtime::Handle::new(&{symbol}) }}",
+            ::asset_runtime::Handle::<::asset_runtime::{kind:?}>::new(&{symbol}) }}",
         dependency = dependency(),
         symbol = asset.symbol,
         kind = asset.kind,

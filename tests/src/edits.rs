@@ -60,7 +60,7 @@ impl Edits {
                 "rename a note".into()
             }
             2 => {
-                [("a", "swap"), ("b", "a"), ("swap", "b")].map(|(from, to)| rename(from, to));
+                for (from, to) in [("a", "swap"), ("b", "a"), ("swap", "b")] { rename(from, to); }
                 "swap two folders".into()
             }
             3 => {

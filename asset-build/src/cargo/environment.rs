@@ -25,6 +25,8 @@ pub(super) struct Environment {
     pub out_dir: PathBuf,
     pub manifest: PathBuf,
     pub target: Target,
+    /// Whether the `release` feature is on.
+    pub for_shipping: bool,
 }
 
 fn variable(name: &str) -> Result<String> {
@@ -49,7 +51,8 @@ impl Environment {
             true => Mode::Live,
             false => Mode::Sealed,
         };
-        let release = runtime("DEP_ASSET_RUNTIME_RELEASE")? || variable("PROFILE")? == "release";
+        let for_shipping = runtime("DEP_ASSET_RUNTIME_RELEASE")?;
+        let release = for_shipping || variable("PROFILE")? == "release";
         let mut features: Vec<String> =
             variable("CARGO_CFG_FEATURE")?.split_terminator(',').map(String::from).collect();
         features.sort();
@@ -59,7 +62,13 @@ impl Environment {
             features,
             ..Target::default()
         };
-        Ok(Self { mode, out_dir, manifest: variable("CARGO_MANIFEST_PATH")?.into(), target })
+        Ok(Self {
+            mode,
+            out_dir,
+            manifest: variable("CARGO_MANIFEST_PATH")?.into(),
+            target,
+            for_shipping,
+        })
     }
 
     pub fn surroundings(&self, libraries: Option<Digest>) -> Surroundings {

@@ -89,6 +89,11 @@ fn watch(environment: &Environment, project: &Project, tally: &Tally) -> Result<
     for path in project.roots.iter().map(|root| &root.folder).chain([&environment.manifest]) {
         directive("rerun-if-changed", path.display())?;
     }
+    // Cargo misses a file that is overwritten with an older time, as by unzipping. It always reruns
+    // a script that watches an absent path, so a build for shipping looks for itself.
+    if environment.for_shipping {
+        directive("rerun-if-changed", environment.out_dir.join("never-written").display())?;
+    }
     for name in [CACHE_VARIABLE, PLATFORM_VARIABLE, EMBED_VARIABLE, "DOCS_RS"] {
         directive("rerun-if-env-changed", name)?;
     }

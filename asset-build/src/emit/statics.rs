@@ -20,7 +20,8 @@ pub(super) fn write(
     writeln!(
         out,
         "mod __records {{ use ::asset_runtime::internal::{{Entry, Link}};
-#[repr(C, align({}))] struct Aligned<T: ?::core::marker::Sized>(T);",
+#[repr(C, align({}))] struct Aligned<T>(T);
+static EMPTY: Aligned<[u8; 0]> = Aligned([]);",
         Entry::ALIGN
     )?;
     let mut files = Vec::new();
@@ -42,8 +43,7 @@ pub(super) fn write(
         files.push(file);
     }
     for record in &records.all {
-        let bytes =
-            record.blob.map_or("Aligned([0u8; 0])".into(), |blob| records.blob_symbol(blob));
+        let bytes = record.blob.map_or("EMPTY".into(), |blob| records.blob_symbol(blob));
         let links: String = record
             .links
             .iter()
@@ -51,11 +51,15 @@ pub(super) fn write(
             .collect();
         writeln!(
             out,
-            "#[unsafe(no_mangle)] static {}: Entry = Entry::new({:?}, {:?}, &(&Aligned(*b\"{}\")).0, &(&{bytes}).0, &[{links}], {});",
+            "#[unsafe(no_mangle)] static {}: Entry = {{
+static HEADER: Aligned<[u8; {}]> = Aligned(*b\"{}\"); static LINKS: [Link; {}] = [{links}];
+Entry::new({:?}, {:?}, &HEADER.0, &{bytes}.0, &LINKS, {}) }};",
             record.symbol,
+            record.header.len(),
+            record.header.escape_ascii(),
+            record.links.len(),
             record.text,
             record.settings,
-            record.header.escape_ascii(),
             record.kind,
         )?;
     }

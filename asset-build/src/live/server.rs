@@ -13,12 +13,12 @@ use super::runs::Runs;
 use super::snapshot::{Part, Readers, Snapshot, describe, name_of};
 use super::tell;
 use super::tracker::{News, Outcome, Tracker, send};
-use crate::cook::Asset;
+use crate::cook::{Asset, Listing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::memo::Run;
 use crate::engine::pool::Pool;
 use crate::plan::Job;
-use crate::plan::recipe::Importer;
+
 use crate::source_path::SourcePath;
 use crate::sources::watch::Watcher;
 
@@ -191,22 +191,24 @@ impl Server {
     /// An outline lacks the pages of atlases, and what is broken at the moment.
     fn find(&self, text: &str, kind: Kind, pool: &Pool) -> Result<Described, FindError> {
         let snapshot = self.current.settled().map_err(unavailable)?;
-        self.listed(text, kind).or_else(|missing| {
-            let unlisted = |part: Part| {
-                let Part { job, label } = &part;
-                let plan = &snapshot.listing.plan;
-                let declared = plan.jobs.iter().any(|other| other.path == job.path);
-                if !declared || snapshot.listing.withheld.contains_key(&job.source.name) {
-                    None
-                } else if job.settings.importer == Importer::Atlas && label.is_some() {
-                    self.cook(text, kind, pool).ok()
-                } else {
-                    self.runs.get(&snapshot, job, pool).output.as_ref().err()?;
-                    self.tracker().describe(&Name { text: part.path().to_string(), kind })
-                }
-            };
-            snapshot.part(text).ok().and_then(unlisted).ok_or(missing)
-        })
+        let Listing { plan, withheld, .. } = &*snapshot.listing;
+        let unlisted = |path: AssetPath| {
+            let source = SourcePath::composed(&path.source());
+            if !plan.has_source(&source) || plan.shuns(&source) || withheld.contains_key(&source) {
+                return None;
+            }
+            let last_good = || self.tracker().describe(&Name { text: path.to_string(), kind });
+            let Ok(Part { job, label }) = snapshot.part(text) else { return last_good() };
+            if !plan.jobs.iter().any(|declared| declared.path == job.path) {
+                None
+            } else if self.runs.get(&snapshot, &job, pool).output.is_err() {
+                last_good()
+            } else {
+                label.and_then(|_| self.cook(text, kind, pool).ok())
+            }
+        };
+        self.listed(text, kind)
+            .or_else(|missing| text.parse().ok().and_then(unlisted).ok_or(missing))
     }
 
     fn cook(&self, text: &str, kind: Kind, pool: &Pool) -> Result<Described> {

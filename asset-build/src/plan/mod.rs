@@ -56,8 +56,7 @@ impl Plan {
     pub fn make(world: &Arc<World>) -> Result<Self> {
         let (rules, reads) = read_rules(world)?;
         let has_all_rules = !world.has_errors();
-        let (world, generated) =
-            generate::run(world.clone(), &rules, Digest::of(&reads));
+        let (world, generated) = generate::run(world.clone(), &rules, Digest::of(&reads));
         check_reads(&world, &reads)?;
 
         let (sidecars, broken, atlases, derived) = Default::default();
@@ -76,7 +75,7 @@ impl Plan {
         };
         plan.add_declared();
         plan.check_patterns();
- plan.check_portability();
+        plan.check_portability();
         let names = plan.select(&generated.consumed);
         plan.add_jobs(&names);
         Ok(plan)
@@ -84,7 +83,7 @@ impl Plan {
 
     /// What `name` is made from, whether or not it ships.
     pub fn source(&self, name: &SourcePath) -> Result<Source> {
-        if !self.sources.exists(&self.world.files, name) {
+        if !self.has_source(name) {
             self.sources.check_sidecar(name)?;
             return Err(self.world.files.absent(name));
         }
@@ -93,6 +92,10 @@ impl Plan {
 
     pub fn budgets(&self) -> &[Rule<Budget>] {
         &self.sources.rules.budgets
+    }
+
+    pub fn has_source(&self, name: &SourcePath) -> bool {
+        self.sources.exists(&self.world.files, name)
     }
 
     pub fn keeps(&self, name: &SourcePath) -> bool {

@@ -88,6 +88,8 @@ fn cause(error: EvalAltResult) -> Diagnostic {
         EvalAltResult::ErrorParsing(cause @ ParseErrorType::AssignmentToInvalidLHS(_), _) => {
             Diagnostic::new(cause).hint("to change what a call returns, put it in a variable first")
         }
+        EvalAltResult::ErrorParsing(cause, _) => Diagnostic::new(cause)
+            .hint("check this line and the one before it; the syntax is that of https://rhai.rs"),
         EvalAltResult::ErrorDataRace(..) => {
             Diagnostic::new("a closure uses the variable that it is called through")
                 .hint("put what comes before the call into a variable of its own")

@@ -98,6 +98,10 @@ impl Sources {
         self.files.values().flatten().map(|file| &*file.location)
     }
 
+    pub fn roots(&self) -> &[Root] {
+        &self.roots
+    }
+
     /// Every file, sorted.
     pub fn paths(&self) -> impl Iterator<Item = &SourcePath> {
         self.files.keys()

@@ -63,7 +63,7 @@ fn settings_layer_in_order_and_each_layer_may_set_only_some() {
     let rules = r#"settings("**", #{ max_size: 32, mips: true }); settings("ui", #{ max_size: 16 });
         variant("ui/b.png", #{ mips: false }); variant("ui/b.png", #{ max_size: "none" });"#;
     let project = Project::with(&[("build.rhai", rules), ("ui/b.png.asset.toml", "max_size = 8"), ("t.txt", "")]);
-    ["a.png", "ui/a.png", "ui/b.png"].map(|name| project.write(name, png(64, 64, [0; 3])));
+    for name in ["a.png", "ui/a.png", "ui/b.png"] { project.write(name, png(64, 64, [0; 3])); }
     let cooked = project.cook();
     let shape = |path| (cooked.get::<Texture>(path).width(), cooked.get::<Texture>(path).level_count());
     assert_eq!(["a.png", "ui/a.png", "ui/b.png"].map(shape), [(32, 6), (16, 5), (8, 4)]);

@@ -11,7 +11,8 @@ use super::holds;
 fn a_binary_holds_only_the_assets_that_it_can_reach() {
     let game = Game::new("stripped");
     let content = |index: u64| noise(index, 64);
-    (0..2000).for_each(|index| game.asset(&format!("d{}/f{index}.bin", index / 100), content(index)));
+    (0..2000)
+        .for_each(|index| game.asset(&format!("d{}/f{index}.bin", index / 100), content(index)));
     game.asset("ship.gltf", gltf("hull.png", 10497));
     game.asset("hull.png", png(4, 4, [0; 3]));
     let held = |code: &str| {
@@ -29,7 +30,8 @@ fn a_binary_holds_only_the_assets_that_it_can_reach() {
 #[test]
 fn a_release_holds_no_tools_even_when_another_crate_turns_on_dev() {
     let game = Game::new("no-tools");
-    let manifest = Game::manifest("eager").replace("asset-runtime = { ", "asset-runtime = { features = [\"dev\"], ");
+    let manifest = Game::manifest("eager")
+        .replace("asset-runtime = { ", "asset-runtime = { features = [\"dev\"], ");
     game.write("../eager/Cargo.toml", manifest);
     game.write("../eager/src/lib.rs", "");
     game.depend("eager = { path = \"../eager\" }");
@@ -46,7 +48,16 @@ fn a_release_holds_no_tools_even_when_another_crate_turns_on_dev() {
 
     let flags = "--release --features release";
     let program = fs::read(game.build(flags)).unwrap();
-    let tools = ["rhai", "notify", "bc7enc", "meshopt", "ufbx", "naga", "asset_build", "only for developers"];
+    let tools = [
+        "rhai",
+        "notify",
+        "bc7enc",
+        "meshopt",
+        "ufbx",
+        "naga",
+        "asset_build",
+        "only for developers",
+    ];
     for part in client.iter().chain(&tools) {
         assert!(!holds(&program, part), "the binary holds `{part}`");
     }
@@ -67,4 +78,16 @@ fn a_release_holds_no_tools_even_when_another_crate_turns_on_dev() {
     let program = game.build(flags);
     fs::remove_dir_all(game.path("assets")).unwrap();
     assert_eq!(game.command(program).output().unwrap().stdout, b"64 0 1");
+}
+
+#[test]
+fn a_build_for_shipping_sees_a_file_that_was_overwritten_with_an_older_time() {
+    let game = Game::new("unzipped");
+    game.main(r#"print!("{}", assets::A_TXT.get());"#);
+    for text in ["old", "new"] {
+        game.asset("a.txt", text);
+        let file = fs::File::options().write(true).open(game.path("assets/a.txt")).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        assert_eq!(game.run("--features release"), text);
+    }
 }

@@ -55,14 +55,15 @@ fn a_real_game_reads_vertices_and_pixels_and_stores_its_shared_texture_once() {
     assert_eq!(game.run(""), "15 1 Bc7RgbaUnormSrgb");
     let expected = image::open(platformer.join("sprites/coin.png")).unwrap().into_rgba8();
     assert!(fs::read(game.path("../coin.rgba")).unwrap() == *expected);
-    let [program, texture] = [game.build(""), game.path("../shared.ktx2")].map(|it| fs::read(it).unwrap());
+    let [program, texture] =
+        [game.build(""), game.path("../shared.ktx2")].map(|it| fs::read(it).unwrap());
     assert_eq!(memchr::memmem::find_iter(&program, &texture).count(), 1);
     assert_eq!(files(&game.path("")), sources);
 }
 
 #[test]
 fn each_build_redoes_only_what_changed() {
-    let game = Game::new("incremental");
+    let game = Game::new("redo");
     let build = |expected: &str| game.steps_during(|| assert_eq!(game.run(""), expected));
     game.asset("a.txt", "a");
     game.asset("logo.png", png(4, 4, [9, 9, 9]));
@@ -148,7 +149,10 @@ pub struct Documented;
 #[test]
 fn one_build_reports_every_error_and_no_name_becomes_a_directive() {
     let game = Game::new("errors");
-    game.asset("build.rhai", "print(\"cargo::rustc-cfg=injected\");\nsettings(\"*\", #{ mipz: true });");
+    game.asset(
+        "build.rhai",
+        "print(\"cargo::rustc-cfg=injected\");\nsettings(\"*\", #{ mipz: true });",
+    );
     game.asset("a.png", "not a picture");
     game.asset("b.json", "{\n  \"a\": }");
     let errors = game.error("build");
