@@ -53,7 +53,8 @@ fn register_manifest(module: &mut Module) {
             let limits = read_limits(&mut options, it.limits)?;
             options.finish()?;
             let folder = it.caller.file.clone().unwrap_or_default().folder();
-            Ok(it.queue(script_path(&folder, path.text()?)?, limits).into())
+            it.queue(script_path(&folder, path.text()?)?, limits);
+            Ok(Value::Unit)
         })
         .method("skip_default", &[0], |it, _, _| remove(it, it.manifest.model()))
         .finish();

@@ -24,7 +24,10 @@ pub(super) fn register(module: &mut Module) {
         .field(
             "transform",
             |it, id| it.stage.scene[id].transform.into(),
-            |it, id, value| value.transform().and_then(|to| Ok(it.edit()?.set_transform(id, to))),
+            |it, id, value| {
+                it.edit()?.set_transform(id, value.transform()?);
+                Ok(())
+            },
         )
         .field(
             "world",
@@ -34,7 +37,10 @@ pub(super) fn register(module: &mut Module) {
         .field(
             "mesh",
             |it, id| it.stage.scene[id].mesh.into(),
-            |it, id, mesh| mesh.optional().and_then(|mesh| Ok(it.edit()?.set_mesh(id, mesh))),
+            |it, id, mesh| {
+                it.edit()?.set_mesh(id, mesh.optional()?);
+                Ok(())
+            },
         )
         .plain("light", |scene, id| &mut scene[id].light, Value::optional)
         .plain("camera", |scene, id| &mut scene[id].camera, Value::optional)
@@ -57,7 +63,10 @@ pub(super) fn register(module: &mut Module) {
         .method("relative_to", &[1], |it, id, [other, ..]| {
             Ok(it.stage.placement(id, other.optional()?)?.into())
         })
-        .method("remove", &[0], |it, id, _| it.edit().map(|stage| stage.remove(id).into()))
+        .method("remove", &[0], |it, id, _| {
+            it.edit()?.remove(id);
+            Ok(Value::Unit)
+        })
         .finish();
 }
 

@@ -50,7 +50,10 @@ pub(super) fn register(module: &mut Module) {
             let nodes = it.stage.scene[id].channels.iter().map(|channel| channel.node);
             BTreeSet::from_iter(nodes).into_iter().collect()
         })
-        .method("remove", &[0], |it, id, _| it.edit().map(|stage| stage.remove_clip(id).into()))
+        .method("remove", &[0], |it, id, _| {
+            it.edit()?.remove_clip(id);
+            Ok(Value::Unit)
+        })
         .finish();
 }
 
