@@ -2,6 +2,7 @@
 
 mod compile_errors;
 mod identity;
+mod linkers;
 mod live;
 mod packs;
 mod release;

@@ -1,0 +1,65 @@
+//! The libraries for other targets, through LLVM's linkers. Rust for those targets is not needed:
+//! the build script is run by hand, and the linker is asked for one asset's record.
+
+use std::fs;
+
+use asset_runtime::index::{FOLDER, INDEX_FILE, Index};
+use asset_runtime::wire::Launch;
+use asset_tests::samples::noise;
+use asset_tests::{Game, files, tool};
+
+use super::holds;
+
+const ELF: &str = "-flavor gnu -pie --gc-sections --fatal-warnings -o linked -e ";
+const COFF: &str = "-flavor link /dll /noentry /opt:ref /WX /out:linked /machine:x64 /include:";
+const COFF_32: &str = "-flavor link /dll /noentry /opt:ref /WX /out:linked /machine:x86 /include:_";
+const MACOS: &str = "-flavor darwin -arch arm64 -platform_version macos 11 11";
+const IOS: &str = "-flavor darwin -arch arm64 -platform_version ios 14 14";
+const MACH_O: &str = " -dylib -dead_strip -fatal_warnings -o linked -u _";
+
+#[test]
+fn each_systems_linker_keeps_the_named_asset_and_drops_the_other() {
+    let Some(lld) = tool("lld") else { return };
+    let game = Game::new("linkers");
+    let [named, other] = [1, 2].map(|seed| noise(seed, 100));
+    game.asset("named.bin", &named);
+    game.asset("other.bin", &other);
+    let built = game.cargo("build --features dev --message-format json");
+    let messages = built.lines().flat_map(serde_json::from_str::<serde_json::Value>);
+    let out_dir = messages.rev().find_map(|it| it["out_dir"].as_str().map(String::from)).unwrap();
+    let launch = fs::read(format!("{out_dir}/asset-cooker/launch.json")).unwrap();
+    let launch: Launch = serde_json::from_slice(&launch).unwrap();
+
+    let targets = [
+        ("aarch64-unknown-linux-gnu", ELF.to_owned()),
+        ("aarch64-linux-android", ELF.into()),
+        ("armv7-linux-androideabi", ELF.into()),
+        ("i686-unknown-linux-gnu", ELF.into()),
+        ("x86_64-pc-windows-msvc", COFF.into()),
+        ("x86_64-pc-windows-gnu", COFF.into()),
+        ("i686-pc-windows-msvc", COFF_32.into()),
+        ("aarch64-apple-darwin", [MACOS, MACH_O].concat()),
+        ("x86_64-apple-darwin", [MACOS, MACH_O].concat().replace("arm64", "x86_64")),
+        ("aarch64-apple-ios", [IOS, MACH_O].concat()),
+    ];
+    for (triple, arguments) in targets {
+        let out_dir = game.path("..").join(triple);
+        let mut script = game.command(&launch.program);
+        script.envs(launch.variables.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))));
+        script.env_remove("ASSET_BUILD_SERVE").env("DEP_ASSET_RUNTIME_LIVE", "false");
+        let directives = script.env("TARGET", triple).env("OUT_DIR", &out_dir).output().unwrap().stdout;
+        assert!(!holds(&directives, "cargo::error"), "{}", String::from_utf8_lossy(&directives));
+
+        let folder = out_dir.join(FOLDER);
+        let index: Index = serde_json::from_slice(&fs::read(folder.join(INDEX_FILE)).unwrap()).unwrap();
+        let mut libraries = files(&folder);
+        libraries.retain(|file| file.extension().is_some_and(|it| it == "a" || it == "lib"));
+        let mut link = game.command(&lld);
+        link.args([&*arguments, &index.assets[0].symbol].concat().split(' ')).args(libraries);
+        let output = link.current_dir(&out_dir).output().unwrap();
+        assert!(output.status.success(), "{triple}: {}", String::from_utf8_lossy(&output.stderr));
+
+        let linked = fs::read(out_dir.join("linked")).unwrap();
+        assert!(holds(&linked, &named) && !holds(&linked, &other), "{triple}");
+    }
+}
