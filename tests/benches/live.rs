@@ -17,7 +17,9 @@ fn picture(side: u32, seed: u64) -> Vec<u8> {
         image::Rgb([x / 9, y / 9, (x ^ y) / 11].map(|value| (value + grain) as u8))
     };
     let mut file = std::io::Cursor::new(Vec::new());
-    image::RgbImage::from_fn(side, side, pixel).write_to(&mut file, image::ImageFormat::Png).unwrap();
+    image::RgbImage::from_fn(side, side, pixel)
+        .write_to(&mut file, image::ImageFormat::Png)
+        .unwrap();
     file.into_inner()
 }
 
@@ -31,18 +33,25 @@ fn first_texture() {
         drop(Probe::start(&game, flags));
         game.asset("build.rhai", r#"settings("*.png", #{ format: "gpu", mips: true });"#);
         let _ = fs::remove_dir_all(game.path("../cache"));
-        time(|| assert_eq!(Probe::launch(&game, &game.build(flags)).ask("size t0.png"), "2048x2048"))
+        time(|| {
+            assert_eq!(Probe::launch(&game, &game.build(flags)).ask("size t0.png"), "2048x2048")
+        })
     });
     let ratio = sealed.div_duration_f64(live);
-    println!("first of 200 textures of 2048 px: live {live:.2?}, sealed {sealed:.2?}, ratio {ratio:.1}");
+    println!(
+        "first of 200 textures of 2048 px: live {live:.2?}, sealed {sealed:.2?}, ratio {ratio:.1}"
+    );
 }
 
 fn saves(files: u64, size: usize) {
     let game = Game::new("bench-saves").optimised();
     fill(&game, files, size);
-    let shader = |n| format!("@fragment fn main() -> @location(0) vec4f {{ return vec4f({n}.0); }}");
-    let script = |n| format!("fn export_products(scene, manifest, out) {{ out.data(\"n\", {n}); }}");
-    let rules = |n| format!("scene_script(\"*.gltf\", \"ship.rhai\"); generate(\"n.txt\", || \"{n}\");");
+    let shader =
+        |n| format!("@fragment fn main() -> @location(0) vec4f {{ return vec4f({n}.0); }}");
+    let script =
+        |n| format!("fn export_products(scene, manifest, out) {{ out.data(\"n\", {n}); }}");
+    let rules =
+        |n| format!("scene_script(\"*.gltf\", \"ship.rhai\"); generate(\"n.txt\", || \"{n}\");");
     let cases: [(&str, &str, &dyn Fn(u64) -> Vec<u8>); 4] = [
         ("main.wgsl", "main.wgsl", &|n| shader(n).into()),
         ("ship.rhai", "ship.gltf#n", &|n| script(n).into()),
@@ -82,9 +91,8 @@ fn saves(files: u64, size: usize) {
 
 fn memory() {
     let game = Game::new("bench-memory").optimised();
-    let file = png(2048, 2048, [9; 3]);
-    let save = |n: u32| {
-        let mut picture = image::load_from_memory(&file).unwrap().into_rgb8();
+    let mut picture = image::RgbImage::new(2048, 2048);
+    let mut save = |n: u32| {
         picture.put_pixel(n, 0, image::Rgb([255; 3]));
         picture.save(game.path("../next.png")).unwrap();
         fs::rename(game.path("../next.png"), game.path("assets/a.png")).unwrap();
@@ -103,7 +111,9 @@ fn memory() {
         probe.changes(&["a.png"]);
         if [10, 100, 500, 1000].contains(&reload) {
             let [game, cooker] = [probe.id(), probe.children()[0]].map(megabytes);
-            println!("after {reload} reloads of a 4 MB texture: game {game} MB, cooker {cooker} MB");
+            println!(
+                "after {reload} reloads of a 4 MB texture: game {game} MB, cooker {cooker} MB"
+            );
         }
     }
     fs::remove_dir_all(game.path("../cache")).unwrap();

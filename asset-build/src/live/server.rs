@@ -10,7 +10,7 @@ use asset_runtime::{AssetPath, FindError, Kind, LoadError};
 use super::current::Current;
 use super::lane::Lane;
 use super::runs::Runs;
-use super::snapshot::{Part, Readers, Snapshot, describe, name_of};
+use super::snapshot::{Readers, Snapshot, describe, name_of};
 use super::tell;
 use super::tracker::{News, Outcome, Tracker, send};
 use crate::cook::{Asset, Listing};
@@ -197,18 +197,24 @@ impl Server {
             if !plan.has_source(&source) || plan.shuns(&source) || withheld.contains_key(&source) {
                 return None;
             }
-            let last_good = || self.tracker().describe(&Name { text: path.to_string(), kind });
-            let Ok(Part { job, label }) = snapshot.part(text) else { return last_good() };
-            if !plan.jobs.iter().any(|declared| declared.path == job.path) {
-                None
-            } else if self.runs.get(&snapshot, &job, pool).output.is_err() {
-                last_good()
-            } else {
-                label.and_then(|_| self.cook(text, kind, pool).ok())
-            }
+            let last_good = || {
+                let name = |&kind| Name { text: path.to_string(), kind };
+                Kind::ALL.iter().find_map(|kind| self.tracker().describe(&name(kind)))
+            };
+            let Ok(part) = snapshot.part(text) else { return last_good() };
+            plan.jobs.iter().find(|declared| declared.path == part.job.path)?;
+            let run = self.runs.get(&snapshot, &part.job, pool);
+            let Ok(output) = &run.output else { return last_good() };
+            Some(describe(&part.path(), output.product(part.label.as_deref())?.kind, &part.job))
         };
-        self.listed(text, kind)
-            .or_else(|missing| text.parse().ok().and_then(unlisted).ok_or(missing))
+        self.listed(text, kind).or_else(|error| {
+            let FindError::Missing { path, .. } = &error else { return Err(error) };
+            let path = path.clone();
+            match unlisted(path.clone()).ok_or(error)? {
+                asset if asset.name.kind == kind => Ok(asset),
+                asset => Err(FindError::WrongKind { path, expected: kind, found: asset.name.kind }),
+            }
+        })
     }
 
     fn cook(&self, text: &str, kind: Kind, pool: &Pool) -> Result<Described> {

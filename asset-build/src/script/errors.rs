@@ -1,5 +1,6 @@
 //! Carries diagnostics through Rhai, and turns Rhai's errors into them.
 
+use asset_runtime::internal::nearest;
 use rhai::{Dynamic, EvalAltResult, NativeCallContext, ParseErrorType, Position};
 
 use crate::diagnostic::Diagnostic;
@@ -55,7 +56,11 @@ impl Origin {
 }
 
 /// Places an error that arose while `script` ran at the innermost line that is known.
-pub(super) fn diagnose(mut error: EvalAltResult, script: &SourcePath) -> Diagnostic {
+pub(super) fn diagnose(
+    mut error: EvalAltResult,
+    script: &SourcePath,
+    engine: &rhai::Engine,
+) -> Diagnostic {
     let mut origin = Origin { file: Some(script.clone()), line: None };
     loop {
         origin.line = error.take_position().line().or(origin.line);
@@ -67,19 +72,25 @@ pub(super) fn diagnose(mut error: EvalAltResult, script: &SourcePath) -> Diagnos
                 error = *inner;
             }
             EvalAltResult::ErrorInModule(_, inner, _) => error = *inner,
-            _ => return origin.blame(cause(error)),
+            _ => return origin.blame(cause(error, engine)),
         }
     }
 }
 
-fn cause(error: EvalAltResult) -> Diagnostic {
+fn cause(error: EvalAltResult, engine: &rhai::Engine) -> Diagnostic {
     match error {
         EvalAltResult::ErrorRuntime(value, _) | EvalAltResult::ErrorTerminated(value, _) => {
             value.try_cast_result().unwrap_or_else(Diagnostic::new)
         }
         EvalAltResult::ErrorFunctionNotFound(call, _) => {
-            Diagnostic::new(format!("there is no function `{call}`"))
-                .hint("check its spelling, and the number and types of its arguments")
+            let name = call.split(' ').next().unwrap_or_default();
+            let known = engine.collect_fn_metadata(None, |it| Some(it.metadata.name.clone()), true);
+            let call = call.replace("&str | ImmutableString | String", "string");
+            let error = Diagnostic::new(format!("there is no function `{call}`"));
+            match nearest(name, known.iter().map(|name| name.as_str())) {
+                Some(other) if other != name => error.hint(format!("did you mean `{other}`?")),
+                _ => error.hint("check its spelling, and the number and types of its arguments"),
+            }
         }
         EvalAltResult::ErrorVariableNotFound(name, _) => Diagnostic::new(format!(
             "there is no variable `{name}`"

@@ -146,7 +146,7 @@ impl Host {
         let start = Instant::now();
         let result = budget::within(limits, work);
         *self.times.lock().unwrap().entry(script.clone()).or_default() += start.elapsed();
-        result.map_err(|error| diagnose(*error, script))
+        result.map_err(|error| diagnose(*error, script, &self.engine))
     }
 }
 

@@ -66,7 +66,7 @@ impl Modules {
             }
             _ => self.step.read_text(path)?,
         };
-        let mut ast = engine.compile(text).map_err(|error| diagnose(error.into(), path))?;
+        let mut ast = engine.compile(text).map_err(|error| diagnose(error.into(), path, engine))?;
         ast.set_source(path.as_str());
         let ast = Arc::new(ast);
         compiled.lock().unwrap().insert(path.clone(), ast.clone());
@@ -95,7 +95,7 @@ impl Modules {
             let ast = self.compile(engine, path)?;
             let evaluate = || Module::eval_ast_as_new(Scope::new(), &ast, engine);
             let module = Tag::of(engine).with_own_random(path, evaluate);
-            module.map(Arc::new).map_err(|error| diagnose(*error, path))
+            module.map(Arc::new).map_err(|error| diagnose(*error, path, engine))
         });
         let mut state = self.state.lock().unwrap();
         state.loading.pop();

@@ -10,7 +10,6 @@ use asset_tests::{Game, files, tool};
 
 use super::holds;
 
-const ELF: &str = "-flavor gnu -pie --gc-sections --fatal-warnings -o linked -e ";
 const COFF: &str = "-flavor link /dll /noentry /opt:ref /WX /out:linked /machine:x64 /include:";
 const COFF_32: &str = "-flavor link /dll /noentry /opt:ref /WX /out:linked /machine:x86 /include:_";
 const MACOS: &str = "-flavor darwin -arch arm64 -platform_version macos 11 11";
@@ -30,11 +29,14 @@ fn each_systems_linker_keeps_the_named_asset_and_drops_the_other() {
     let launch = fs::read(format!("{out_dir}/asset-cooker/launch.json")).unwrap();
     let launch: Launch = serde_json::from_slice(&launch).unwrap();
 
+    let elf = |machine| {
+        format!("-flavor gnu -m {machine} -pie --gc-sections --fatal-warnings -o linked -e ")
+    };
     let targets = [
-        ("aarch64-unknown-linux-gnu", ELF.to_owned()),
-        ("aarch64-linux-android", ELF.into()),
-        ("armv7-linux-androideabi", ELF.into()),
-        ("i686-unknown-linux-gnu", ELF.into()),
+        ("aarch64-unknown-linux-gnu", elf("aarch64linux")),
+        ("aarch64-linux-android", elf("aarch64linux")),
+        ("armv7-linux-androideabi", elf("armelf_linux_eabi")),
+        ("i686-unknown-linux-gnu", elf("elf_i386")),
         ("x86_64-pc-windows-msvc", COFF.into()),
         ("x86_64-pc-windows-gnu", COFF.into()),
         ("i686-pc-windows-msvc", COFF_32.into()),
@@ -45,13 +47,17 @@ fn each_systems_linker_keeps_the_named_asset_and_drops_the_other() {
     for (triple, arguments) in targets {
         let out_dir = game.path("..").join(triple);
         let mut script = game.command(&launch.program);
-        script.envs(launch.variables.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))));
+        script.envs(
+            launch.variables.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))),
+        );
         script.env_remove("ASSET_BUILD_SERVE").env("DEP_ASSET_RUNTIME_LIVE", "false");
-        let directives = script.env("TARGET", triple).env("OUT_DIR", &out_dir).output().unwrap().stdout;
+        let directives =
+            script.env("TARGET", triple).env("OUT_DIR", &out_dir).output().unwrap().stdout;
         assert!(!holds(&directives, "cargo::error"), "{}", String::from_utf8_lossy(&directives));
 
         let folder = out_dir.join(FOLDER);
-        let index: Index = serde_json::from_slice(&fs::read(folder.join(INDEX_FILE)).unwrap()).unwrap();
+        let index: Index =
+            serde_json::from_slice(&fs::read(folder.join(INDEX_FILE)).unwrap()).unwrap();
         let mut libraries = files(&folder);
         libraries.retain(|file| file.extension().is_some_and(|it| it == "a" || it == "lib"));
         let mut link = game.command(&lld);
