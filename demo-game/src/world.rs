@@ -81,12 +81,16 @@ pub struct World {
 
 impl World {
     pub fn load() -> Result<Self> {
-        Ok(Self {
+        let world = Self {
             tuning: assets::TUNING_TOML.get().read()?,
             track: Parts::of(meadow_glb::TRACK)?,
             car: Parts::of(racer_glb::CAR)?,
             racing_line: meadow_glb::RACING_LINE.get().read()?,
-        })
+        };
+        if world.racing_line.is_empty() || world.track.lamps.is_empty() {
+            return Err("the track needs nodes called `Waypoint` and `Bulb`".into());
+        }
+        Ok(world)
     }
 
     pub fn frame(&self, seconds: f32, aspect_ratio: f32) -> Frame {
