@@ -26,13 +26,13 @@ const SHADER: &str = "
         texels[(at.z * size.y + at.y) * size.x + at.x] = pack4x8unorm(texel);
     }";
 
-struct Gpu {
-    device: wgpu::Device,
+pub struct Gpu {
+    pub device: wgpu::Device,
     queue: wgpu::Queue,
 }
 
 impl Gpu {
-    fn new(backends: wgpu::Backends) -> Option<Self> {
+    pub fn new(backends: wgpu::Backends) -> Option<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         descriptor.backends = backends;
         descriptor.backend_options.noop.enable = true;
@@ -42,6 +42,26 @@ impl Gpu {
         let wanted = wgpu::DeviceDescriptor { required_features, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).ok()?;
         Some(Self { device, queue })
+    }
+
+    fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let wanted = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&wanted)
+    }
+
+    /// Runs the commands, and returns the `size` bytes that `copy` then puts into a buffer.
+    pub fn read_back(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Vec<u8> {
+        let buffer = self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        copy(&mut encoder, &buffer);
+        self.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        buffer.get_mapped_range(..).unwrap().to_vec()
     }
 
     /// Each layer or face of a level, as a shader sees it. Any validation error panics.
@@ -70,18 +90,7 @@ impl Gpu {
         let (width, height) = (texture.level(level).width(), texture.level(level).height());
         let count = texture.layers() * texture.faces();
         let size = u64::from(width * height * count * 4);
-        let [texels, copy] = [
-            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
-            wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-        ]
-        .map(|usage| {
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size,
-                usage,
-                mapped_at_creation: false,
-            })
-        });
+        let texels = self.buffer(size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
         let (view, sampler) = (texture.upload(device, queue), texture.create_sampler(device));
         let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
         let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -100,17 +109,15 @@ impl Gpu {
         pass.set_bind_group(0, &group, &[]);
         pass.dispatch_workgroups(width, height, count);
         drop(pass);
-        encoder.copy_buffer_to_buffer(&texels, 0, &copy, 0, size);
-        queue.submit([encoder.finish()]);
-        copy.map_async(wgpu::MapMode::Read, .., Result::unwrap);
-        device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        let bytes = copy.get_mapped_range(..).unwrap();
+        let bytes = self.read_back(encoder, size, |encoder, copy| {
+            encoder.copy_buffer_to_buffer(&texels, 0, copy, 0, size);
+        });
         let each = bytes.chunks(bytes.len() / count as usize);
         each.map(|bytes| RgbaImage::from_raw(width, height, bytes.to_vec()).unwrap()).collect()
     }
 }
 
-fn vulkan() -> Option<Gpu> {
+pub fn vulkan() -> Option<Gpu> {
     let gpu = Gpu::new(wgpu::Backends::VULKAN);
     if gpu.is_none() {
         skip("no Vulkan driver; Debian's mesa-vulkan-drivers has one that needs no GPU");

@@ -13,6 +13,10 @@ mod formats;
 #[cfg(all(feature = "gltf", feature = "fbx", feature = "collider"))]
 mod scene_scripts;
 mod generators;
+#[cfg(all(feature = "gltf", feature = "texture"))]
+mod gltf;
+#[cfg(all(feature = "gpu", feature = "gltf", feature = "shader"))]
+mod gpu_meshes;
 #[cfg(feature = "gpu")]
 mod gpu_upload;
 #[cfg(feature = "shader")]

@@ -1,9 +1,9 @@
 //! Models, meshes and clips, from sources to the runtime's views.
 
 mod animation;
-mod corpus;
+pub mod corpus;
 mod detail;
 mod geometry;
 mod materials;
-mod scenes;
-mod source;
+pub mod scenes;
+pub mod source;

@@ -8,7 +8,7 @@ use asset_runtime::Model;
 use asset_tests::{CacheUse, Project, corpus, tool, validate_glbs};
 
 /// Copies some folders of the corpus. Their pictures become tiny, since only geometry counts here.
-fn scenes_of(folders: &[&str]) -> Option<Project> {
+pub fn scenes_of(folders: &[&str]) -> Option<Project> {
     let project = Project::new();
     for &name in folders {
         let folder = corpus(name)?;
@@ -30,8 +30,8 @@ fn scenes_of(folders: &[&str]) -> Option<Project> {
 
 fn validate(folders: &[&str]) {
     let Some(project) = scenes_of(folders) else { return };
-    // One of these is no tree, and the other requires a made-up extension.
-    let refused = r#"shun("**/{CubeScaledInstances/**,ACMEBox.gltf}");"#;
+    // It requires a made-up extension.
+    let refused = r#"shun("**/ACMEBox.gltf");"#;
     project.write(
         "build.rhai",
         format!(r#"{refused} settings("**", #{{ lods: [0.3], max_size: 4 }});"#),

@@ -6,8 +6,8 @@ use draco_core::{
     DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder, PointAttribute, PointIndex,
 };
 
-use super::accessors::Accessors;
 use super::Budget;
+use super::accessors::Accessors;
 use super::elements::{Elements, Format};
 use super::geometry::Unpacked;
 use super::invalid;

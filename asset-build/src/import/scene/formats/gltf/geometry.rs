@@ -62,9 +62,13 @@ fn unpack<'a>(primitive: &'a Primitive, accessors: &Accessors<'a>) -> Result<Unp
     }
 }
 
-/// A file that does not require Draco holds plain data too.
+/// A file that does not require Draco should hold plain data too, but some do not.
 #[cfg(not(feature = "draco"))]
-fn unpack<'a>(_: &'a Primitive, _: &Accessors<'a>) -> Result<Unpacked<'a>> {
+fn unpack<'a>(primitive: &'a Primitive, accessors: &Accessors<'a>) -> Result<Unpacked<'a>> {
+    let positions = accessors.describe(primitive.attributes["POSITION"])?;
+    if primitive.extensions.draco.is_some() && positions.buffer_view.is_none() {
+        super::require(super::DRACO)?;
+    }
     Ok(Unpacked::default())
 }
 

@@ -1,5 +1,7 @@
 //! Checks that the nodes form a forest, and chooses those that belong to the scene.
 
+use std::collections::HashSet;
+
 use super::super::limits::{MAX_DEPTH, too_deep};
 use super::schema::{self, Document, Whole};
 use super::{at, get, invalid};
@@ -21,7 +23,7 @@ pub(super) struct Hierarchy {
 }
 
 impl Hierarchy {
-    /// With no `scene`, all nodes are shown.
+    /// No node may have two parents. With no `scene`, all nodes are shown.
     pub fn new(document: &Document, scene: Option<&schema::Scene>) -> Result<Self> {
         let nodes = &document.nodes;
         let parents = parents(nodes)?;
@@ -47,8 +49,12 @@ impl Hierarchy {
             }
         }
         for (index, skin) in document.skins.iter().enumerate().filter(|(i, _)| skin_is_used[*i]) {
+            let mut listed = HashSet::new();
             for &joint in &skin.joints {
                 get("nodes", nodes, joint).map_err(at("skins", index))?;
+                if !listed.insert(joint.0) {
+                    return Err(invalid(format!("skins[{index}] lists nodes[{}] twice", joint.0)));
+                }
                 hierarchy.include(joint.0);
             }
         }
@@ -72,12 +78,7 @@ fn parents(nodes: &[schema::Node]) -> Result<Vec<Option<usize>>> {
     for (parent, node) in nodes.iter().enumerate() {
         for &child in &node.children {
             get("nodes", nodes, child).map_err(at("nodes", parent))?;
-            if let Some(other) = parents[child.0].replace(parent) {
-                return Err(invalid(format!(
-                    "nodes[{}] is a child of both nodes[{other}] and nodes[{parent}]",
-                    child.0,
-                )));
-            }
+            parents[child.0] = Some(parent);
         }
     }
     Ok(parents)

@@ -103,10 +103,39 @@ fn extension(value: &Value, textures: &Textures) -> Result<MaterialExtension> {
             }
         } else if key != "extensions" {
             // A nested extension might hold indices, which mean nothing in the product.
-            extension.values.insert(key.clone(), value.clone());
+            extension.values.extend(in_range(key, value).map(|value| (key.clone(), value)));
         }
     }
     Ok(extension)
+}
+
+/// Brings a value into the range that its extension allows. `None` leaves it at its default.
+fn in_range(key: &str, value: &Value) -> Option<Value> {
+    let (least, most) = match key {
+        // Zero has a meaning of its own.
+        "ior" if value.as_f64() == Some(0.0) => return Some(value.clone()),
+        "ior" | "iridescenceIor" => (1.0, f64::MAX),
+        "attenuationDistance" => return (value.as_f64()? > 0.0).then(|| value.clone()),
+        "specularColorFactor" | "thicknessFactor" | "emissiveStrength" | "dispersion" => {
+            (0.0, f64::MAX)
+        }
+        "iridescenceThicknessMinimum" | "iridescenceThicknessMaximum" => (0.0, f64::MAX),
+        "anisotropyStrength"
+        | "attenuationColor"
+        | "clearcoatFactor"
+        | "clearcoatRoughnessFactor" => (0.0, 1.0),
+        "diffuseFactor" | "diffuseTransmissionColorFactor" | "diffuseTransmissionFactor" => {
+            (0.0, 1.0)
+        }
+        "glossinessFactor" | "iridescenceFactor" | "sheenColorFactor" => (0.0, 1.0),
+        "sheenRoughnessFactor" | "specularFactor" | "transmissionFactor" => (0.0, 1.0),
+        _ => return Some(value.clone()),
+    };
+    let clamp = |number: &Value| Some(Value::from(number.as_f64()?.clamp(least, most)));
+    match value {
+        Value::Array(numbers) => numbers.iter().map(clamp).collect(),
+        number => clamp(number),
+    }
 }
 
 fn role_of(slot: &str) -> Role {

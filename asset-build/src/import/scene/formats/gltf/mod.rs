@@ -19,14 +19,15 @@ mod nodes;
 mod optics;
 mod schema;
 mod textures;
+mod unshare;
 mod uri;
 
+use super::limits::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Inputs;
 use crate::import::scene::graph::Scene;
 use crate::source_path::SourcePath;
 use accessors::Accessors;
-use super::limits::Budget;
 use schema::{Document, Whole};
 use textures::Textures;
 
@@ -46,8 +47,10 @@ const OTHER_EXTENSIONS: &[&str] = &[
 
 /// Reads the file's default scene. Its content tells JSON from GLB.
 pub(crate) fn read(path: &SourcePath, bytes: &[u8], inputs: &dyn Inputs) -> Result<Scene> {
-    let (document, binary) = container::open(bytes)?;
+    let (mut document, binary) = container::open(bytes)?;
     document.extensions_required.iter().try_for_each(|name| require(name))?;
+    unshare::nodes(&mut document, &Budget::for_input(bytes.len()))
+        .map_err(|error| error.context("copying the nodes that have several parents"))?;
     let source = Source { path, document: &document, inputs };
 
     let buffers = buffers::load(source, binary)?;

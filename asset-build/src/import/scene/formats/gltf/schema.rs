@@ -4,40 +4,57 @@
 //! where they are followed.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use serde::Deserialize;
+use serde::de::{Error, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::import::scene::graph::Props;
 
 /// An index, a count or a size. glTF lets `100` be written as `100.0` or `1e2`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "f64")]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Whole(pub usize);
 
-impl TryFrom<f64> for Whole {
-    type Error = String;
-
-    fn try_from(number: f64) -> Result<Self, String> {
-        let whole = number as usize;
-        if whole as f64 == number {
-            Ok(Self(whole))
-        } else {
-            Err(format!("`{number}` is not an index, a count or a size"))
-        }
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        let convert = |number| (number as usize as f64 == number).then_some(Self(number as usize));
+        parser.deserialize_f64(Number("an index, a count or a size", convert))
     }
 }
 
 /// A finite number.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "f32")]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Real(pub f32);
 
-impl TryFrom<f32> for Real {
-    type Error = &'static str;
+impl<'de> Deserialize<'de> for Real {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        let convert = |number| (number as f32).is_finite().then_some(Self(number as f32));
+        parser.deserialize_f64(Number("a number that fits in 32 bits", convert))
+    }
+}
 
-    fn try_from(number: f32) -> Result<Self, Self::Error> {
-        if number.is_finite() { Ok(Self(number)) } else { Err("a number is too large") }
+/// What a number should be, and its conversion. Unlike `try_from`, this fails while the parser is
+/// still on the number's line.
+struct Number<T>(&'static str, fn(f64) -> Option<T>);
+
+impl<T> Visitor<'_> for Number<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.0)
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<T, E> {
+        self.1(number).ok_or_else(|| E::custom(format_args!("{number:?} is not {}", self.0)))
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<T, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<T, E> {
+        self.visit_f64(number as f64)
     }
 }
 
@@ -52,7 +69,7 @@ pub(super) fn reals<T: From<[f32; N]>, const N: usize>(array: Option<[Real; N]>,
 }
 
 /// A name, which is empty if it is left out or null.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub(super) struct Name(Option<String>);
 
 impl Name {
@@ -61,7 +78,7 @@ impl Name {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub(super) struct Extras(Value);
 
 impl Extras {
@@ -81,18 +98,15 @@ pub(super) type Attributes = BTreeMap<String, Whole>;
 /// Declares a choice that the JSON spells with OpenGL's constants.
 macro_rules! constants {
     ($name:ident, $what:literal { $($variant:ident = $code:literal),* $(,)? }) => {
-        #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-        #[serde(try_from = "Whole")]
+        #[derive(Clone, Copy, PartialEq, Eq)]
         pub(super) enum $name { $($variant),* }
 
-        impl TryFrom<Whole> for $name {
-            type Error = String;
-
-            fn try_from(Whole(code): Whole) -> Result<Self, String> {
-                match code {
-                    $($code => Ok(Self::$variant),)*
-                    _ => Err(format!("{code} is not {}", $what)),
-                }
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+                parser.deserialize_f64(Number($what, |number| {
+                    let codes = [$((f64::from($code), Self::$variant)),*];
+                    codes.into_iter().find_map(|(code, choice)| (code == number).then_some(choice))
+                }))
             }
         }
     };
@@ -296,18 +310,16 @@ pub(super) struct Primitive {
     pub material: Option<Whole>,
     pub mode: Option<Mode>,
     pub targets: Vec<Attributes>,
-    #[cfg(feature = "draco")]
     pub extensions: PrimitiveExtensions,
 }
 
-#[cfg(feature = "draco")]
 #[derive(Default, Deserialize)]
 pub(super) struct PrimitiveExtensions {
     #[serde(rename = "KHR_draco_mesh_compression")]
     pub draco: Option<Draco>,
 }
 
-#[cfg(feature = "draco")]
+#[cfg_attr(not(feature = "draco"), expect(dead_code))]
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Draco {
@@ -438,7 +450,7 @@ pub(super) struct Scene {
     pub extras: Extras,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
     pub name: Name,
@@ -455,7 +467,7 @@ pub(super) struct Node {
     pub extras: Extras,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub(super) struct NodeExtensions {
     #[serde(rename = "KHR_lights_punctual")]
     pub punctual: Option<NodeLight>,
@@ -463,12 +475,12 @@ pub(super) struct NodeExtensions {
     pub instancing: Option<Instancing>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(super) struct NodeLight {
     pub light: Whole,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(super) struct Instancing {
     pub attributes: Attributes,
 }
