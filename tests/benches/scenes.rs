@@ -1,7 +1,8 @@
 //! Times the geometry of the dungeon's props beside `gltfpack` and `assimp export`.
 //!
-//! Every tool gets the same files, in which one pixel stands in for the texture. We start each run
-//! with no cache. The peers take a process for each file, as many at once as there are cores.
+//! Every tool gets the same files, in which one pixel stands in for the texture, and no tool
+//! compresses that for the GPU. We start each run with no cache. The peers take a process for each
+//! file.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,9 +49,11 @@ fn compare(
     name: &str,
     peer: impl Fn(&Path, &Path) -> Command + Sync,
 ) {
+    let root = sources[0].parent().unwrap();
+    fs::write(root.join("build.rhai"), r#"settings("**", #{ format: "lossless" });"#).unwrap();
     let ours = |out: &Path| {
         let mut command = Command::new(cli);
-        command.args(["assets", "build", "--root"]).arg(sources[0].parent().unwrap());
+        command.args(["assets", "build", "--root"]).arg(root);
         command.arg("--out").arg(out.join("out")).arg("--cache").arg(out.join("cache"));
         run(command);
     };

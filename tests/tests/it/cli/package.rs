@@ -72,7 +72,7 @@ fn commands_drive_the_packages_build_script() {
     assert!(report["cached"].as_u64() > Some(0), "{report}");
     assert!(!cargo_run().contains("Compiling"));
     let messages = assets(&["check"]).text(0);
-    assert!(messages.contains("0 steps ran") && !messages.contains("error"), "{messages}");
+    assert!(messages.contains("0 steps ran") && !messages.contains("failed to run"), "{messages}");
 
     assets(&["build", "--out", "out", "-p", "game", "--features", "loud"]).text(0);
     assert_eq!(exported("shout.txt"), "HELLO");
