@@ -1,8 +1,9 @@
 //! Identifies the code that runs in a step, which is part of every key.
 
 use std::collections::BTreeSet;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,11 +12,30 @@ use crate::sources::stamp::{Stamp, Stamps};
 
 /// The running program: a user's build script, or `cargo-assets`.
 pub(crate) fn program(stamps: &Stamps) -> Digest {
-    let hash = |program: &Path| stamps.digest(program, Stamp::of(program)?);
+    let hash = |program: &Path| {
+        let stamp = Stamp::of(program)?;
+        stamps.digest_by(program, stamp, || hash_in_parts(program, stamp.size))
+    };
     // A program that cannot be identified shares nothing with any other run.
     env::current_exe()
         .and_then(|program| hash(&program))
         .unwrap_or_else(|_| Digest::of(&fastrand::u128(..)))
+}
+
+/// Every step waits for this, and the pool's threads are among those waiting, so it has its own.
+fn hash_in_parts(file: &Path, size: u64) -> io::Result<Digest> {
+    const PARTS: u64 = 4;
+    let length = size.div_ceil(PARTS);
+    let hash = |part| {
+        let mut file = fs::File::open(file)?;
+        file.seek(SeekFrom::Start(part * length))?;
+        Digest::of_reader(file.take(length))
+    };
+    thread::scope(|scope| {
+        let threads: Vec<_> = (0..PARTS).map(|part| scope.spawn(move || hash(part))).collect();
+        let parts = threads.into_iter().map(|it| it.join().expect("hashing does not panic"));
+        Ok(Digest::of(&parts.collect::<io::Result<Vec<_>>>()?))
+    })
 }
 
 /// The built-in steps: this crate's sources and features, and the libraries below it.

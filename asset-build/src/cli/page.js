@@ -119,10 +119,11 @@ function drawTimeline(isFound) {
     laneEnds[lane] = start + step.seconds;
     return { step, start, lane };
   });
-  const share = (seconds) => `${(100 * seconds) / Math.max(...laneEnds)}%`;
+  const length = Math.max(...laneEnds);
+  const share = (seconds) => `${(100 * seconds) / length}%`;
   const bars = placed.map(({ step, start, lane }) => {
     const style = { left: share(start), width: share(step.seconds), top: `${lane * LANE}px`, background: colour(step.kind), opacity: isFound(step) ? 1 : 0.2 };
-    return element("div", { style, title: [step.name, time(step.seconds), ...step.scripts].join("\n") }, step.name);
+    return element("div", { style, title: [step.name, time(step.seconds), ...step.scripts].join("\n") }, step.seconds > length / 20 ? step.name : "");
   });
   fill("timeline", bars);
   byId("timeline").style.height = `${laneEnds.length * LANE}px`;

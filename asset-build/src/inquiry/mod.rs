@@ -3,6 +3,8 @@
 //! In a Cargo project this runs inside the project's build script, which holds the user's Rust. So
 //! requests and answers are plain data, and all that only presents them is in `cli`.
 
+#[cfg(all(feature = "scene", feature = "texture"))]
+mod clay;
 pub(crate) mod explain;
 #[cfg(feature = "scene")]
 mod inspect;

@@ -33,7 +33,7 @@ pub(super) fn verify(
         (Some(outputs), tally) if tally.errors.is_empty() => outputs,
         (_, tally) => return (None, tally),
     };
-    let empty = match tempfile::tempdir_in(&project.cache).or_else(|_| tempfile::tempdir()) {
+    let empty = match tempfile::tempdir() {
         Ok(folder) => folder,
         Err(error) => return (None, Tally::failed(error.into())),
     };

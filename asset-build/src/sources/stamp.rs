@@ -80,9 +80,19 @@ impl Stamps {
 
     /// The hash of the file at `location`, which has `stamp`.
     pub fn digest(&self, location: &Path, stamp: Stamp) -> io::Result<Digest> {
+        self.digest_by(location, stamp, || Digest::of_reader(fs::File::open(location)?))
+    }
+
+    /// Like [`Self::digest`], for a file that is always hashed in a way of its own.
+    pub fn digest_by(
+        &self,
+        location: &Path,
+        stamp: Stamp,
+        hash: impl FnOnce() -> io::Result<Digest>,
+    ) -> io::Result<Digest> {
         let digest = match self.known.get(&key(location)) {
             Some(&(known, digest)) if known == stamp => digest,
-            _ => Digest::of_reader(fs::File::open(location)?)?,
+            _ => hash()?,
         };
         self.remember(location, stamp, digest);
         Ok(digest)

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use asset_tests::{Project, assert_says, files, workspace, write};
 use tempfile::TempDir;
@@ -111,4 +112,61 @@ fn every_example_in_the_new_build_file_works() {
     let cooked = project.cook();
     assert_eq!(cooked.warnings(), "");
     assert!(cooked.paths().contains(&"credits.txt"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_program_installed_from_git_names_that_commit() {
+    let Some(git) = asset_tests::tool("git") else { return };
+    // Cargo installs an empty crate of our name, and the real program then takes its place.
+    let folder = folder_with(&[
+        ("origin/Cargo.toml", &PACKAGE.replace("game", "asset-build")),
+        ("origin/src/bin/cargo-assets.rs", "fn main() {}"),
+        ("game/Cargo.toml", PACKAGE),
+        ("game/src/main.rs", ""),
+    ]);
+    let [origin, game, home] = ["origin", "game", "home"].map(|name| folder.path().join(name));
+    let git = |words: &str| Command::new(&git).current_dir(&origin).args(words.split(' ')).text(0);
+    git("init -b trunk");
+    git("add .");
+    git("-c user.name=a -c user.email=a@example.invalid -c commit.gpgsign=false commit -m first");
+    let url = format!("file://{}", origin.display());
+    let mut install = Command::new(env!("CARGO"));
+    install
+        .args(["install", "--debug", "--git", &url, "--branch", "trunk"])
+        .env("CARGO_HOME", &home);
+    install.env_remove("CARGO_TARGET_DIR").env_remove("CARGO_INSTALL_ROOT").text(0);
+
+    let program = home.join("bin/cargo-assets").with_extension(std::env::consts::EXE_EXTENSION);
+    fs::remove_file(&program).unwrap();
+    let real = env!("CARGO_BIN_EXE_cargo-assets-under-test");
+    // Another process copies it, since a file that this one has open for writing could not be run.
+    Command::new("cp").arg(real).arg(&program).text(0);
+    Command::new(program).arg("init").current_dir(game).text(0);
+    let source =
+        format!("asset-build = {{ git = {url:?}, rev = {:?} }}", git("rev-parse HEAD").trim());
+    assert_says(&read(&folder, "game/Cargo.toml"), &[&source]);
+}
+
+#[test]
+fn packaged_crates_find_each_other_without_a_registry() {
+    let folder = folder_with(&[("game/Cargo.toml", PACKAGE), ("game/src/main.rs", "")]);
+    let version = env!("CARGO_PKG_VERSION");
+    let by_version = format!("[dependencies]\nasset-runtime = {version:?}");
+    for (name, rest) in [
+        ("asset-runtime", "[features]\ndev = []\nrelease = []"),
+        ("asset-macros", &by_version),
+        ("asset-build", &by_version),
+    ] {
+        let place = folder.path().join(format!("{name}-{version}"));
+        write(
+            &place.join("Cargo.toml"),
+            format!("[package]\nname = {name:?}\nversion = {version:?}\n{rest}"),
+        );
+        write(&place.join("src/lib.rs"), "");
+    }
+    let game = folder.path().join("game");
+    cargo_assets(&game, &["init", "--path", ".."]).text(0);
+    Command::new(env!("CARGO")).args(["generate-lockfile", "--offline"]).current_dir(game).text(0);
+    assert!(!read(&folder, "game/Cargo.lock").contains("source"));
 }

@@ -272,3 +272,16 @@ fn tangents_agree_with_mikktspace_across_a_mirror_seam() {
         assert!(Vec4::from(actual).abs_diff_eq(expected.into(), 1e-3), "{actual:?}, {expected:?}");
     }
 }
+
+#[test]
+fn an_exporters_rounding_does_not_keep_vertices_apart() {
+    let vertices = |shift: f32| {
+        let mut shape = Shape::quad().soup();
+        shape.uvs[..3].iter_mut().for_each(|uv| uv[0] += shift);
+        shape.normals[..3].iter_mut().for_each(|normal| normal[1] = 1e-6);
+        first(&Gltf::of(&shape).cook("")).positions().len()
+    };
+    assert_eq!(vertices(2e-7), 4);
+    // A quarter of a texel of the largest texture is a real seam.
+    assert_eq!(vertices(0.25 / 16384.0), 6);
+}
