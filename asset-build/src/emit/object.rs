@@ -123,12 +123,13 @@ impl ObjectFile {
                 object.set_macho_build_version(version);
             }
             // Says that there is no unsafe exception handler, which 32-bit Windows asks.
-            _ => drop(object.add_symbol(Symbol {
-                value: 1,
-                scope: SymbolScope::Compilation,
-                section: SymbolSection::Absolute,
-                ..undefined("@feat.00", SymbolKind::File)
-            })),
+            _ => {
+                let mangling = object.mangling();
+                object.set_mangling(object::write::Mangling::None);
+                let (scope, section) = (SymbolScope::Compilation, SymbolSection::Absolute);
+                object.add_symbol(Symbol { value: 1, scope, section, ..undefined("@feat.00") });
+                object.set_mangling(mangling);
+            }
         }
         Self { object, format }
     }
@@ -181,16 +182,16 @@ impl ObjectFile {
     fn symbol(&mut self, name: &str) -> SymbolId {
         self.object
             .symbol_id(name.as_bytes())
-            .unwrap_or_else(|| self.object.add_symbol(undefined(name, SymbolKind::Data)))
+            .unwrap_or_else(|| self.object.add_symbol(undefined(name)))
     }
 }
 
-fn undefined(name: &str, kind: SymbolKind) -> Symbol {
+fn undefined(name: &str) -> Symbol {
     Symbol {
         name: name.into(),
         value: 0,
         size: 0,
-        kind,
+        kind: SymbolKind::Data,
         scope: SymbolScope::Linkage,
         weak: false,
         section: SymbolSection::Undefined,

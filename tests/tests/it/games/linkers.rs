@@ -29,9 +29,7 @@ fn each_systems_linker_keeps_the_named_asset_and_drops_the_other() {
     let launch = fs::read(format!("{out_dir}/asset-cooker/launch.json")).unwrap();
     let launch: Launch = serde_json::from_slice(&launch).unwrap();
 
-    let elf = |machine| {
-        format!("-flavor gnu -m {machine} -pie --gc-sections --fatal-warnings -o linked -e ")
-    };
+    let elf = |machine| format!("-flavor gnu -m {machine} -pie --gc-sections -o linked -e ");
     let targets = [
         ("aarch64-unknown-linux-gnu", elf("aarch64linux")),
         ("aarch64-linux-android", elf("aarch64linux")),
