@@ -1,7 +1,7 @@
 //! Source files to KTX2 with mips: our command beside `ctt` and the bare ASTC encoder, and what
 //! each `quality` costs and gives.
 //!
-//! An argument picks one part: `bc7`, `bc5`, `astc` or `quality`.
+//! An argument picks one part: `bc7`, `bc5`, `astc`, `quality` or `memory`.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 use std::{fs, thread};
 
-use asset_tests::pictures::{level, psnr};
+use asset_tests::pictures::{level, paint, png, psnr};
 use asset_tests::{Project, cli, corpus, files, tool};
 use ctt_astcenc::bindings::{astcenc_image, astcenc_type_ASTCENC_TYPE_U8};
 use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle, config_init};
@@ -46,6 +46,9 @@ fn main() {
     if is_wanted("quality") {
         qualities(&cli, &samples);
     }
+    if is_wanted("memory") {
+        memory(&cli);
+    }
 }
 
 struct Source {
@@ -56,8 +59,8 @@ struct Source {
 impl Source {
     /// The images of a set, but for one small icon that it holds in several formats.
     fn all_in(set: &Path) -> Vec<Self> {
-        let paths = files(set).into_iter().map(|path| set.join(path));
-        let paths = paths.filter(|path| !path.parent().unwrap().ends_with("formats"));
+        let paths =
+            files(set).into_iter().filter(|path| !path.parent().unwrap().ends_with("formats"));
         paths
             .filter_map(|path| Some(Self { pixels: image::open(&path).ok()?.into_rgba8(), path }))
             .collect()
@@ -67,10 +70,23 @@ impl Source {
         self.path.file_name().unwrap().to_str().unwrap()
     }
 
-    /// Of the top level. Alpha counts only where the source has some.
+    /// Of the top level. Where the source has alpha, that counts too, and colour counts as far as it
+    /// is visible: `ctt` does not keep what is not.
     fn psnr(&self, ktx2: &[u8], channels: usize) -> f64 {
         let is_opaque = self.pixels.pixels().all(|pixel| pixel[3] == 255);
-        psnr(&level(ktx2, 0), &self.pixels, channels.min(if is_opaque { 3 } else { 4 }))
+        let cooked = level(ktx2, 0);
+        if is_opaque {
+            return psnr(&cooked, &self.pixels, channels.min(3));
+        }
+        let visible = |picture: &RgbaImage| {
+            paint(picture.dimensions().into(), |x, y| {
+                let ([r, g, b, a], weight) = (picture[(x, y)].0, u32::from(self.pixels[(x, y)][3]));
+                let [r, g, b] =
+                    [r, g, b].map(|code| ((u32::from(code) * weight + 127) / 255) as u8);
+                [r, g, b, a]
+            })
+        };
+        psnr(&visible(&cooked), &visible(&self.pixels), channels)
     }
 }
 
@@ -89,15 +105,19 @@ fn run(command: &mut Command) {
     assert!(status.success(), "{command:?}");
 }
 
+fn exporting<'a>(cli: &'a mut Command, project: &Project) -> &'a mut Command {
+    cli.args(["assets", "build", "--root"]).arg(project.root());
+    cli.arg("--out").arg(project.beside("out")).arg("--cache").arg(project.beside("cache"))
+}
+
 /// One run of our command with an empty cache: its time, and each source's product.
 fn cook(cli: &Path, sources: &[&Source], settings: &str) -> (f64, Vec<Vec<u8>>) {
     let project = Project::new();
     sources.iter().for_each(|source| project.write(source.name(), fs::read(&source.path).unwrap()));
     project.write("build.rhai", format!(r#"settings("*", #{{ mips: true, {settings} }});"#));
+    let time = seconds(|| run(exporting(&mut Command::new(cli), &project)));
+
     let out = project.beside("out");
-    let mut command = Command::new(cli);
-    command.args(["assets", "build", "--root"]).arg(project.root()).arg("--out").arg(&out);
-    let time = seconds(|| run(command.arg("--cache").arg(project.beside("cache"))));
 
     let index: serde_json::Value =
         serde_json::from_slice(&fs::read(out.join("assets.json")).unwrap()).unwrap();
@@ -223,4 +243,26 @@ fn qualities(cli: &Path, sources: &[&Source]) {
             );
         }
     }
+}
+
+/// The products come to 4.5 GB, in the cache and again in the output.
+fn memory(cli: &Path) {
+    const COUNT: u8 = 200;
+
+    let Some(time) = tool("time") else { return };
+    let project = Project::new();
+    let picture = paint([4096; 2], |x, y| [(x / 64) as u8, (y / 64) as u8, 0, 255]);
+    for index in 0..COUNT {
+        let mut distinct = picture.clone();
+        distinct[(0, 0)][2] = index;
+        project.write(&format!("{index}.png"), png(distinct));
+    }
+    project.write("build.rhai", r#"settings("*", #{ format: "bc7", mips: true });"#);
+
+    let mut command = Command::new(time);
+    let output = exporting(command.args(["--format", "%M"]).arg(cli), &project).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let said = String::from_utf8(output.stderr).unwrap();
+    let kilobytes: u32 = said.lines().last().unwrap().parse().unwrap();
+    println!("{COUNT} textures of 4096 px: {} MB at the peak", kilobytes / 1024);
 }

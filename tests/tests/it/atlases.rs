@@ -2,13 +2,13 @@
 
 use asset_runtime::{Atlas, Filter, Handle, Rect, Sprite, Texture, Wrap};
 use asset_tests::pictures::{assert_near, gradient, level, paint, png};
-use asset_tests::{Project, corpus};
+use asset_tests::{Project, assert_says, corpus};
 use image::{GrayImage, Luma, RgbaImage, imageops};
 
 /// Packs every PNG file among `members` into `all.atlas`.
 fn project(members: &[(&str, Vec<u8>)], settings: &str) -> Project {
     let project = Project::new();
-    members.iter().for_each(|(path, bytes)| drop(project.write(path, bytes)));
+    members.iter().for_each(|(path, bytes)| project.write(path, bytes));
     let script =
         format!(r#"atlas("all.atlas", "**/*.png"); settings("all.atlas", #{{ {settings} }});"#);
     project.write("build.rhai", script);
@@ -168,6 +168,13 @@ fn random_sizes_never_overlap() {
     for (name, picture) in pictures {
         assert!(pixels(&cooked.get(&name)) == picture, "{name}");
     }
+}
+
+#[test]
+fn an_atlas_of_nothing_is_empty_and_says_so() {
+    let cooked = project(&[], "").cook();
+    assert_eq!(cooked.get::<Atlas>("all.atlas").pages().len(), 0);
+    assert_says(&cooked.warnings(), &["matches nothing"]);
 }
 
 #[test]

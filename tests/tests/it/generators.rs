@@ -350,7 +350,7 @@ fn mistakes_name_their_line_and_cause() {
         let project = script(&format!("\n{line}"));
         project.write("disk.txt", "");
         let error = project.error();
-        println!("{line}\n{error}");
+
         assert_says(&error, &["build.rhai:2", words]);
     }
 }

@@ -3,7 +3,7 @@
 use asset_build::rhai::{EvalAltResult, NativeCallContext};
 use asset_build::{Build, Context, Diagnostic};
 use asset_runtime::Text;
-use asset_tests::{Project, assert_says};
+use asset_tests::{Project, assert_says, target};
 
 use super::{script, text};
 
@@ -37,6 +37,21 @@ fn rust_and_rhai_feed_each_other() {
     assert_eq!(project.cook_with(configure).ran(), 0);
     project.write("seed.in", "zz");
     assert_eq!(text(&project.cook_with(configure), "last/twice-b.txt"), "zzbzzb");
+}
+
+#[test]
+fn a_generator_that_reads_the_target_follows_it() {
+    let project = Project::new();
+    for (triple, os) in
+        [("x86_64-unknown-linux-gnu", "linux"), ("aarch64-linux-android", "android")]
+    {
+        let cooked = project.cook_with(|build| {
+            build
+                .target(target(triple))
+                .generate("os.txt", |context| Ok(context.target().os().to_owned()))
+        });
+        assert_eq!(text(&cooked, "os.txt"), os);
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The image functions of scripts.
 
-use asset_runtime::Texture;
+use asset_runtime::{Sprite, Texture};
 use asset_tests::Project;
-use asset_tests::pictures::{assert_near, gradient, level, paint, png, psnr};
+use asset_tests::pictures::{assert_near, file, gradient, level, paint, png, psnr};
 use image::{GrayImage, ImageBuffer, Luma, RgbaImage};
 
 use super::{assert_refused, size};
@@ -25,7 +25,7 @@ fn generate(body: &str) -> RgbaImage {
 fn thumbnails() {
     let project = Project::new();
     let photo = image::DynamicImage::from(gradient([96, 80])).into_rgb8();
-    project.write("photos/cat.jpg", asset_tests::pictures::file(photo, image::ImageFormat::Jpeg));
+    project.write("photos/cat.jpg", file(photo, image::ImageFormat::Jpeg));
     project.write(
         "build.rhai",
         r#"generate_each("photos/*.jpg", "thumbs/{stem}.png", |source| read_image(source).resize(64, 64));"#,
@@ -33,6 +33,38 @@ fn thumbnails() {
     let thumbnail: Texture = project.cook().get("thumbs/cat.png");
     assert_eq!(size(&thumbnail), [64, 64]);
     assert!(psnr(&level(thumbnail.bytes(), 0), &gradient([64, 64]), 4) > 38.0);
+}
+
+#[test]
+fn a_sheet_is_cut_into_sprites() {
+    let sheet = paint([48, 16], |x, y| [x as u8, y as u8, 0, 255]);
+    let project = Project::new();
+    project.write("sheet.png", png(sheet));
+    project.write(
+        "build.rhai",
+        r#"atlas("tiles.atlas", "tiles/*");
+        generate_folder("tiles", || {
+            let sheet = read_image("sheet.png");
+            let tiles = #{};
+            for index in 0..sheet.width / 16 {
+                tiles[`${index}.png`] = sheet.crop(index * 16, 0, 16, 16);
+            }
+            tiles
+        });"#,
+    );
+    let last: Sprite = project.cook().get("tiles/2.png");
+    let corner = level(last.page().get().bytes(), 0)[(last.rect().x, last.rect().y)];
+    assert_eq!(corner.0, [32, 0, 0, 255]);
+}
+
+#[test]
+fn a_captured_image_never_goes_stale() {
+    let project = Project::new();
+    project.write("build.rhai", r#"let it = read_image("in.png"); generate("out.png", || it);"#);
+    for side in [2, 3] {
+        project.write("in.png", png(gradient([side; 2])));
+        assert_eq!(level(project.cook().bytes("out.png"), 0), gradient([side; 2]));
+    }
 }
 
 #[test]

@@ -100,23 +100,7 @@ fn exif_orientation_is_obeyed_unless_turned_off() {
 #[test]
 fn a_gltf_texture_is_never_rotated() {
     let project = project("a.jpg", &oriented(&jpeg(gradient([8, 4])), 6), "");
-    let corners = "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA";
-    let gltf = serde_json::json!({
-        "asset": { "version": "2.0" },
-        "scenes": [{ "nodes": [0] }],
-        "nodes": [{ "mesh": 0 }],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "material": 0 }] }],
-        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
-        "textures": [{ "source": 0 }],
-        "images": [{ "uri": "a.jpg" }],
-        "accessors": [
-            { "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0] },
-            { "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC2" },
-        ],
-        "bufferViews": [{ "buffer": 0, "byteLength": 36, "byteStride": 12 }],
-        "buffers": [{ "byteLength": 36, "uri": format!("data:application/octet-stream;base64,{corners}") }],
-    });
-    project.write("m.gltf", gltf.to_string());
+    project.write("m.gltf", asset_tests::samples::gltf("a.jpg", 10497));
     let cooked = project.cook();
     let path = cooked.paths().into_iter().find(|path| path.starts_with("a.jpg")).unwrap();
     assert_eq!(size(&cooked.get(&path)), [8, 4]);
@@ -146,6 +130,11 @@ fn sixteen_bit_grey_is_filterable() {
 fn sixteen_bit_colour_is_uploaded_as_linear_light() {
     let texture = cook("a.png", &png(ImageBuffer::from_pixel(1, 1, Rgb([188_u16 * 257; 3]))), "");
     assert!((floats(&texture.pixels())[0] - 0.503).abs() < 0.001);
+
+    let reader = ktx2::Reader::new(texture.bytes()).unwrap();
+    assert_eq!(reader.transfer_function(), Some(ktx2::TransferFunction::SRGB));
+    let alpha = &reader.basic_dfd().unwrap().sample_information[3];
+    assert_eq!(alpha.channel_type_qualifiers, ktx2::dfd::ChannelTypeQualifiers::LINEAR);
 }
 
 #[test]
@@ -201,15 +190,5 @@ fn damaged_files_never_panic() {
         files.push(cook("a.png", &png(picture.clone()), settings).bytes().to_vec());
     }
 
-    let (project, mut random) = (Project::new(), fastrand::Rng::with_seed(1));
-    for (index, mut bytes) in files.iter().cycle().take(600).cloned().enumerate() {
-        let at = random.usize(..bytes.len().min(200));
-        match index % 7 {
-            0 => bytes.truncate(at),
-            _ => bytes[at] ^= 1 << random.u8(..4),
-        }
-        project.write(&format!("{index}.png"), bytes);
-    }
-    let errors = project.error();
-    assert!(!errors.contains("panic") && !errors.contains("bug"), "{errors}");
+    files.iter().for_each(|file| Project::new().assert_survives_damage("png", file, 60));
 }

@@ -123,9 +123,13 @@ pub(super) fn write(texture: Cooked, quality: Quality) -> Result<Vec<u8>> {
 fn describe(texture: &Cooked) -> Result<(Vec<u8>, u32)> {
     let format = Format::new(texture.format.vk_format()).expect("no format has the number zero");
     let curve = texture.srgb.then_some(TransferFunction::SRGB);
-    let (basic, type_size) =
+    let (mut basic, type_size) =
         dfd::Basic::from_format_with(format, texture.premultiplied, curve, None, None)
             .map_err(|error| Diagnostic::new(format!("{format:?} cannot be described: {error}")))?;
+    if texture.srgb && texture.format == TextureFormat::Rgba16Unorm {
+        // The library exempts alpha from the curve only in formats that are named sRGB.
+        basic.sample_information[3].channel_type_qualifiers |= dfd::ChannelTypeQualifiers::LINEAR;
+    }
     Ok((dfd::Block::Basic(basic).to_vec(), type_size))
 }
 
