@@ -175,9 +175,9 @@ fn against_ctt(
         let theirs = source.psnr(&fs::read(output(source)).unwrap(), channels);
         (source.psnr(&product, channels) - theirs, source.name())
     });
-    let leads: Vec<(f64, &str)> = leads.collect();
-    let (worst, name) = leads.iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-    let mean = leads.iter().map(|(lead, _)| lead).sum::<f64>() / leads.len() as f64;
+    let mut leads: Vec<(f64, &str)> = leads.collect();
+leads.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let ((worst, name), (median, _)) = (leads[0], leads[leads.len() / 2]);
 
     println!("{settings}: {} files in {ours:.2} s", sources.len());
     println!("  {:.2}x ctt, one file after another ({in_turn:.2} s)", in_turn / ours);
@@ -186,7 +186,7 @@ fn against_ctt(
         "  {:.2}x when we too start a process for each file ({one_by_one:.2} s)",
         in_turn / one_by_one
     );
-    println!("  PSNR against ctt: {mean:+.2} dB on average, {worst:+.2} dB at worst ({name})");
+    println!("  PSNR against ctt: {median:+.2} dB at the median, {worst:+.2} dB at worst ({name})");
 }
 
 /// The bare encoder gets every level ready made, and writes no file.
@@ -229,8 +229,8 @@ fn qualities(cli: &Path, sources: &[&Source]) {
     let megapixels =
         sources.iter().map(|source| source.pixels.pixels().len()).sum::<usize>() as f64 / 1e6;
     println!("| Format | `quality` | Megapixels a second | PSNR, dB |\n| --- | --- | --- | --- |");
-    for format in ["bc7", "astc4x4", "etc2"] {
-        for quality in ["fast", "default", "best"] {
+    const ALL: &[&str] = &["fast", "default", "best"];
+    for (format, qualities) in [("bc7", ALL), ("astc4x4", ALL), ("etc2", &["default"]), ("bc1", &["default"])] { for quality in qualities {
             let (time, products) =
                 cook(cli, sources, &format!(r#"format: "{format}", quality: "{quality}""#));
             let each =

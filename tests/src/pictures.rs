@@ -118,6 +118,7 @@ pub fn assert_whole_gradient(picture: &RgbaImage, channels: usize, what: &str) {
     for channel in 0..channels.min(2) {
         let sum: f64 = picture.pixels().map(|pixel| f64::from(pixel[channel])).sum();
         let mean = sum / picture.pixels().len() as f64;
-        assert!((mean - 96.0).abs() < 3.0, "{what}: channel {channel} has the mean {mean}");
+        // Half a step of BC1's five bits.
+        assert!((mean - 96.0).abs() < 4.2, "{what}: channel {channel} has the mean {mean}");
     }
 }

@@ -4,7 +4,7 @@ use asset_runtime::TextureFormat;
 use ctt_etcpak::{Surface, eac_rg, etc2_rgb, etc2_rgba};
 
 use super::{Band, Codec};
-use crate::import::texture::Quality;
+
 
 pub(super) fn encode(codec: Codec, band: Band<'_, u8>, out: &mut [u8]) {
     // The encoder reads and writes whole words, so both buffers are aligned for them.
@@ -14,7 +14,8 @@ pub(super) fn encode(codec: Codec, band: Band<'_, u8>, out: &mut [u8]) {
     let blocks = bytemuck::cast_slice_mut(&mut words);
 
     let surface = Surface::new(bytemuck::cast_slice(&bgra), band.width, band.height);
-    let guess_mode = codec.quality != Quality::Best;
+    // Trying every mode in place of a guess gives no better pictures, so `quality` has no say.
+    let guess_mode = true;
     match codec.format.with_srgb(false) {
         TextureFormat::Etc2Rgb8Unorm => {
             etc2_rgb::compress_blocks_into(&surface, guess_mode, blocks)
