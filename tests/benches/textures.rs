@@ -176,7 +176,7 @@ fn against_ctt(
         (source.psnr(&product, channels) - theirs, source.name())
     });
     let mut leads: Vec<(f64, &str)> = leads.collect();
-leads.sort_by(|a, b| a.0.total_cmp(&b.0));
+    leads.sort_by(|a, b| a.0.total_cmp(&b.0));
     let ((worst, name), (median, _)) = (leads[0], leads[leads.len() / 2]);
 
     println!("{settings}: {} files in {ours:.2} s", sources.len());
@@ -230,7 +230,10 @@ fn qualities(cli: &Path, sources: &[&Source]) {
         sources.iter().map(|source| source.pixels.pixels().len()).sum::<usize>() as f64 / 1e6;
     println!("| Format | `quality` | Megapixels a second | PSNR, dB |\n| --- | --- | --- | --- |");
     const ALL: &[&str] = &["fast", "default", "best"];
-    for (format, qualities) in [("bc7", ALL), ("astc4x4", ALL), ("etc2", &["default"]), ("bc1", &["default"])] { for quality in qualities {
+    for (format, qualities) in
+        [("bc7", ALL), ("astc4x4", ALL), ("etc2", &["default"]), ("bc1", &["default"])]
+    {
+        for quality in qualities {
             let (time, products) =
                 cook(cli, sources, &format!(r#"format: "{format}", quality: "{quality}""#));
             let each =

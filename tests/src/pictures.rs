@@ -110,11 +110,15 @@ pub fn assert_near(actual: Rgba<u8>, expected: [u8; 4], tolerance: u8) {
 
 /// Panics unless `picture` shows all of a [`gradient`] and no more, in its first `channels`.
 ///
-/// Coarse formats blur the ramps but keep their means, which padding or cropping would move.
+/// Coarse formats blur the ramps, but over a block or more they keep the means, which padding or
+/// cropping would move.
 #[track_caller]
 pub fn assert_whole_gradient(picture: &RgbaImage, channels: usize, what: &str) {
     let quality = psnr(picture, &gradient(picture.dimensions().into()), channels);
     assert!(quality > 26.0, "{what}: {quality} dB");
+    if picture.pixels().len() < 16 {
+        return;
+    }
     for channel in 0..channels.min(2) {
         let sum: f64 = picture.pixels().map(|pixel| f64::from(pixel[channel])).sum();
         let mean = sum / picture.pixels().len() as f64;

@@ -43,7 +43,8 @@ pub(super) fn register(module: &mut Module) {
         Ok(())
     });
 
-    let parts: [(&str, fn(SourcePath) -> String); 4] = [
+    type Part = fn(SourcePath) -> String;
+    let parts: [(&str, Part); 4] = [
         ("folder", |path| path.folder().to_string()),
         ("file_name", |path| path.file_name().into()),
         ("stem", |path| path.stem().into()),

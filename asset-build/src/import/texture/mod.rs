@@ -22,7 +22,9 @@ pub(crate) fn import(bytes: &[u8], encoding: &Encoding) -> Result<Product> {
     if let Some(file) = cooked::read(bytes) {
         return file?.pass_through(encoding);
     }
-    let image = Image::decode(bytes, encoding.orient)?;
+    let likely_format = encoding.storage.blocks(encoding.role, || true);
+    let decode = || Image::decode(bytes, encoding.orient);
+    let image = rayon::join(decode, || likely_format.map(codec::prepare)).0?;
     if is_finished_png(bytes, &image, encoding)? {
         return Ok(cook::png_product(bytes.to_vec()));
     }

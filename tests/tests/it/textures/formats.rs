@@ -60,7 +60,7 @@ fn gpu_goes_by_target_and_role() {
     for (triple, source, role, expected) in cases {
         let project = project("a.png", source, &format!("format = 'gpu'; role = '{role}'"));
         let bytes = project.cook_with(|build| build.target(target(triple))).bytes("a.png");
-        let format = ktx2::Reader::new(&bytes[..]).unwrap().header().format.unwrap();
+        let format = ktx2::Reader::new(bytes).unwrap().header().format.unwrap();
         assert_eq!(format!("{format:?}"), expected, "{role} on {triple}");
     }
 }
@@ -76,7 +76,7 @@ fn a_phone_without_its_encoders_names_the_feature() {
 #[test]
 fn odd_sizes_are_stretched_to_whole_blocks() {
     for &(format, channels) in NAMED {
-        for source in [[5, 7], [12, 20], [1, 1]] {
+        for source in [[5, 7], [12, 20]] {
             let settings = format!("format = '{format}'; role = 'data'; mips = true");
             let texture = cook("a.png", &png(gradient(source)), &settings);
             let side = texture.format().block_dimensions().0;
@@ -86,6 +86,18 @@ fn odd_sizes_are_stretched_to_whole_blocks() {
                 let what = format!("{format} {source:?} level {index}");
                 assert_whole_gradient(&level(texture.bytes(), index), channels, &what);
             }
+        }
+    }
+}
+
+#[test]
+fn one_texel_fills_a_block() {
+    for &(format, _) in NAMED {
+        let settings = format!("format = '{format}'; role = 'data'; mips = true");
+        let texture = cook("a.png", &png(paint([1, 1], |_, _| [99, 0, 0, 255])), &settings);
+        for index in 0..texture.level_count() {
+            let picture = level(texture.bytes(), index);
+            assert!(picture.pixels().all(|texel| texel[0].abs_diff(99) <= 4), "{format}");
         }
     }
 }

@@ -18,7 +18,7 @@ fn generating(name: &str, body: &str) -> Project {
 }
 
 fn generate(body: &str) -> RgbaImage {
-    level(&generating("out.png", body).cook().bytes("out.png"), 0)
+    level(generating("out.png", body).cook().bytes("out.png"), 0)
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn content_tells_the_format() {
 fn one_picture_saved_by_other_programs() {
     let Some(folder) = corpus("textures-godot") else { return };
     let cooked = Project::mounting("f", folder.join("formats")).cook();
-    let pixels = |extension| level(&cooked.bytes(&format!("f/godot_icon.{extension}")), 0);
+    let pixels = |extension| level(cooked.bytes(&format!("f/godot_icon.{extension}")), 0);
     // Each file has its format's name below the picture.
     let alphas = |extension| {
         pixels(extension).pixels().take(256 * 256).map(|pixel| pixel[3]).collect::<Vec<_>>()
@@ -103,7 +103,7 @@ fn a_gltf_texture_is_never_rotated() {
     project.write("m.gltf", asset_tests::samples::gltf("a.jpg", 10497));
     let cooked = project.cook();
     let path = cooked.paths().into_iter().find(|path| path.starts_with("a.jpg")).unwrap();
-    assert_eq!(size(&cooked.get(&path)), [8, 4]);
+    assert_eq!(size(&cooked.get(path)), [8, 4]);
 }
 
 #[test]

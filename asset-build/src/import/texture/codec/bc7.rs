@@ -4,8 +4,6 @@
 //! modes. So the default quality encodes all blocks in the cheapest mode, and then offers the other
 //! modes to the worst blocks first, each for as long as it pays.
 
-use std::cmp::Reverse;
-
 use ctt_bc7enc_rdo as bc7e;
 use ctt_bc7enc_rdo::bindings::bc7e_compress_block_params as Params;
 
@@ -28,12 +26,17 @@ struct Retry {
 const FIRST_MODE: usize = 6;
 const RETRIES: [Retry; 3] = [
     Retry { opaque_modes: &[1, 3], translucent_mode: 7, least_gain: 0.13 },
-    Retry { opaque_modes: &[4], translucent_mode: 4, least_gain: 0.2 },
+    Retry { opaque_modes: &[4], translucent_mode: 4, least_gain: 0.14 },
     Retry { opaque_modes: &[0], translucent_mode: 5, least_gain: 0.1 },
 ];
 
 /// The blocks that are retried between two looks at the gain: several times the widest SIMD lanes.
 const BATCH: usize = 64;
+
+/// The first call into the library, whichever it is, builds its tables.
+pub(super) fn prepare() {
+    bc7e::params_init_ultrafast(false);
+}
 
 pub(super) fn encode(quality: Quality, band: Band<'_, u8>, out: &mut [u8]) {
     let (tiles, repeats) = distinct_tiles(&band);
@@ -91,14 +94,17 @@ impl Draft<'_> {
         let params = only(retry.opaque_modes, retry.translucent_mode);
         let count = self.repeats.iter().sum::<u64>() as f64;
         let mut total: u64 = self.errors.iter().sum();
-        let mut worst_first: Vec<_> = self.errors.iter().copied().map(Reverse).zip(0..).collect();
-        worst_first.retain(|&(Reverse(error), _): &(_, usize)| error > 0);
+        // One word sorts faster than a pair. A band has far fewer than 2^16 blocks.
+        let flawed = (0..).zip(&self.errors).filter(|(_, error)| **error > 0);
+        let mut worst_first: Vec<u64> =
+            flawed.map(|(at, error)| !error << u16::BITS | at).collect();
         worst_first.sort_unstable();
 
         for batch in worst_first.chunks(BATCH) {
-            let tiles: Vec<Tile> = batch.iter().map(|&(_, at)| self.tiles[at]).collect();
-            let candidates = batch.iter().zip(compress(&tiles, &params));
-            let gain: u64 = candidates.map(|(&(_, at), block)| self.offer(at, block)).sum();
+            let places = batch.iter().map(|&word| usize::from(word as u16));
+            let tiles: Vec<Tile> = places.clone().map(|at| self.tiles[at]).collect();
+            let candidates = places.zip(compress(&tiles, &params));
+            let gain: u64 = candidates.map(|(at, block)| self.offer(at, block)).sum();
             total -= gain;
             if (gain as f64 / batch.len() as f64) < retry.least_gain * total as f64 / count {
                 break;

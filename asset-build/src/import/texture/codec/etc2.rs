@@ -5,7 +5,6 @@ use ctt_etcpak::{Surface, eac_rg, etc2_rgb, etc2_rgba};
 
 use super::{Band, Codec};
 
-
 pub(super) fn encode(codec: Codec, band: Band<'_, u8>, out: &mut [u8]) {
     // The encoder reads and writes whole words, so both buffers are aligned for them.
     let bgra = band.texels.iter().map(|&[r, g, b, a]| u32::from_ne_bytes([b, g, r, a]));

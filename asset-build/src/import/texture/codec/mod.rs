@@ -95,6 +95,13 @@ impl Codec {
     }
 }
 
+/// Builds the tables of a format's encoder ahead of time. BC7's take as long as decoding a picture.
+pub(super) fn prepare(format: TextureFormat) {
+    if format.with_srgb(false) == TextureFormat::Bc7RgbaUnorm {
+        bc7::prepare();
+    }
+}
+
 fn is_etc2(format: TextureFormat) -> bool {
     use TextureFormat::{EacRg11Unorm, Etc2Rgb8Unorm, Etc2Rgba8Unorm};
     matches!(format.with_srgb(false), Etc2Rgb8Unorm | Etc2Rgba8Unorm | EacRg11Unorm)
