@@ -89,7 +89,8 @@ impl Codec {
         for_each_chunk(&mut blocks, block_rows as usize * row_bytes, &|index, out| {
             let top = index as u32 * block_rows * down;
             let height = (out.len() / row_bytes) as u32 * down;
-            encode(Band { texels: &padded_rows(raster, top, [width, height]), width, height }, out);
+            let texels = &padded_rows(raster, top, [width, height], (across, down));
+            encode(Band { texels, width, height }, out);
         });
         blocks
     }
@@ -107,11 +108,12 @@ fn is_etc2(format: TextureFormat) -> bool {
     matches!(format.with_srgb(false), Etc2Rgb8Unorm | Etc2Rgba8Unorm | EacRg11Unorm)
 }
 
-/// Rows from `top` on. The last column and row repeat where the raster ends inside a block.
+/// Rows from `top` on, filled out to whole blocks.
 fn padded_rows<S: Sample>(
     raster: &Raster<S>,
     top: u32,
     [width, height]: [u32; 2],
+    (across, down): (u32, u32),
 ) -> Cow<'_, [[S; 4]]> {
     let count = width as usize * height as usize;
     if width == raster.width && top + height <= raster.height {
@@ -119,11 +121,23 @@ fn padded_rows<S: Sample>(
     }
     let mut texels = Vec::with_capacity(count);
     for y in top..top + height {
-        let row = raster.row(y.min(raster.height - 1));
+        let row = raster.row(mirrored(y, raster.height, down));
         texels.extend_from_slice(row);
-        texels.resize(texels.len() + width as usize - row.len(), row[row.len() - 1]);
+        texels
+            .extend((raster.width..width).map(|x| row[mirrored(x, raster.width, across) as usize]));
     }
     Cow::Owned(texels)
+}
+
+/// Fills the last block with mirror images of its visible part. Repeating only the edge would have
+/// the encoder favour that, and tint the smallest levels.
+fn mirrored(at: u32, length: u32, block: u32) -> u32 {
+    if at < length {
+        return at;
+    }
+    let visible = length % block;
+    let phase = at % block % (2 * visible);
+    length - visible + phase.min(2 * visible - 1 - phase)
 }
 
 /// The bits of 16-bit floats, none below `floor`.
