@@ -287,18 +287,20 @@ pub(crate) fn cook<T>(
 ) -> (Option<T>, Tally) {
     project.run(|world| {
         let listing = Listing::make(world, depth)?;
+        if depth == Depth::Names {
+            // The machines that build documentation lack most tools, and need no asset.
+            world.tally().errors.clear();
+        }
         (!world.has_errors()).then(|| emit(&listing)).transpose()
     })
 }
 
 fn root(name: SourcePath, folder: &Path) -> Result<Root> {
+    let given = path::absolute(folder)?;
     match fs::canonicalize(folder) {
-        Ok(folder) if folder.is_dir() => Ok(Root { name, folder }),
-        _ => Err(Diagnostic::new(format!(
-            "there is no folder `{}`",
-            path::absolute(folder)?.display()
-        ))
-        .hint("create it, or correct the path")),
+        Ok(folder) if folder.is_dir() => Ok(Root { name, folder, given }),
+        _ => Err(Diagnostic::new(format!("there is no folder `{}`", given.display()))
+            .hint("create it, or correct the path")),
     }
 }
 

@@ -104,7 +104,7 @@ impl Context {
     /// Runs an outside program to its end, and returns what it printed. The program's own file is
     /// an input, so an upgrade runs the generator again.
     pub fn run(&self, command: &mut Command) -> Result<Vec<u8>> {
-        self.step.note(Query::Program(command.get_program().into()));
+        self.step.note(Query::Program(program_of(command)));
         let name = command.get_program().display().to_string();
         let output = command.stdin(Stdio::null()).output().map_err(|error| {
             Diagnostic::new(format!("cannot run `{name}`: {error}"))
@@ -118,6 +118,18 @@ impl Context {
             return Err(Diagnostic::new(format!("`{name}` failed ({}){said}", output.status)));
         }
         Ok(output.stdout)
+    }
+}
+
+/// What finds the program of `command` from this process, whose folder and `PATH` may be others.
+fn program_of(command: &Command) -> std::ffi::OsString {
+    let own_path = command.get_envs().find(|(name, _)| *name == "PATH").and_then(|(_, path)| path);
+    let (name, folder) = (command.get_program(), command.get_current_dir());
+    let has_folder = Path::new(name).components().count() > 1;
+    match (folder, own_path) {
+        (Some(folder), _) if has_folder => folder.join(name).into(),
+        (_, Some(path)) => which::which_in(name, Some(path), ".").map_or(name.into(), Into::into),
+        _ => name.into(),
     }
 }
 

@@ -67,7 +67,8 @@ impl Pattern {
             .hint("patterns are relative to the root, and `*` stays inside one folder")
     }
 
-    fn literal_start(&self) -> &str {
+    /// How every match starts, in lower case.
+    pub fn literal_start(&self) -> &str {
         self.folded.split(WILDCARDS).next().unwrap_or_default()
     }
 }

@@ -72,21 +72,32 @@ pub fn lookup<'a, L: Listed>(
     }
 }
 
-fn respell<L: Listed>(assets: &[L], path: AssetPath) -> Result<&L, FindError> {
+/// Like [`lookup`], without the cost of explaining a miss.
+pub fn select<'a, L: Listed>(assets: &'a [L], path: &AssetPath) -> Option<&'a L> {
+    let exact = assets.binary_search_by(|asset| asset.text().cmp(path.as_str()));
+    let wanted = Parts::of(path.as_str()).settings;
+    let respelled = || variants(assets, path).find(|asset| has_settings(*asset, wanted));
+    exact.ok().map(|index| &assets[index]).or_else(respelled)
+}
+
+/// The assets with the source and label of `path`.
+fn variants<'a, L: Listed>(assets: &'a [L], path: &AssetPath) -> impl Iterator<Item = &'a L> {
     let wanted = Parts::of(path.as_str());
     let first = assets.partition_point(|asset| asset.text() < wanted.source);
-    let variants = assets[first..]
-        .iter()
-        .take_while(|asset| asset.text().starts_with(wanted.source))
-        .filter(|asset| {
+    assets[first..].iter().take_while(move |asset| asset.text().starts_with(wanted.source)).filter(
+        move |asset| {
             let parts = Parts::of(asset.text());
             (parts.source, parts.label) == (wanted.source, wanted.label)
-        });
-    if let Some(asset) = variants.clone().find(|asset| has_settings(*asset, wanted.settings)) {
+        },
+    )
+}
+
+fn respell<L: Listed>(assets: &[L], path: AssetPath) -> Result<&L, FindError> {
+    if let Some(asset) = select(assets, &path) {
         return Ok(asset);
     }
-
-    let closest = variants.min_by_key(|asset| strsim::levenshtein(asset.text(), path.as_str()));
+    let distance = |asset: &&L| strsim::levenshtein(asset.text(), path.as_str());
+    let closest = variants(assets, &path).min_by_key(distance);
     Err(match closest {
         Some(asset) => {
             FindError::Undeclared { nearest: AssetPath::from_canonical(asset.text()), path }
@@ -104,6 +115,8 @@ fn has_settings(asset: &impl Listed, wanted: &str) -> bool {
     let holds = |(key, value): (&str, &str)| {
         let mut resolved = raw_pairs(asset.settings()).filter(|(name, _)| *name == key).peekable();
         match resolved.peek() {
+            // The entries of a table such as `defines` are text, even where they look like numbers.
+            Some(_) if key.contains('.') => resolved.any(|(_, spelling)| spelling == value),
             Some(_) => resolved.any(|(_, spelling)| same_value(spelling, value)),
             // A table such as `defines` lists only the keys that are set.
             None => value == "none" && key.contains('.'),

@@ -4,9 +4,9 @@
 //! view, such as [`Texture`] or [`Model`], that borrows the product in place.
 
 mod catalog;
+mod changes;
 #[cfg(feature = "serde")]
 mod decode;
-mod changes;
 mod entry;
 mod folder;
 mod handle;
@@ -29,9 +29,9 @@ pub mod live;
 pub mod wire;
 
 pub use catalog::FindError;
+pub use changes::Changes;
 #[cfg(feature = "serde")]
 pub use decode::DataError;
-pub use changes::Changes;
 pub use folder::Folder;
 pub use handle::{AnyHandle, Handle};
 pub use kind::{Asset, Kind};
@@ -42,10 +42,10 @@ pub use views::*;
 /// What generated code and the other crates of the pipeline use. It has no stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::catalog::{Catalog, Listed, lookup, nearest};
+    pub use crate::catalog::{Catalog, Listed, lookup, nearest, select};
+    pub use crate::changes::changes;
     #[cfg(feature = "serde")]
     pub use crate::decode::decode;
-    pub use crate::changes::changes;
     pub use crate::entry::{Entry, Link, Symbol};
     pub use crate::folder::natural_order;
     #[cfg(feature = "serde")]

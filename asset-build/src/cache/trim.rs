@@ -46,7 +46,7 @@ pub(crate) fn limit() -> Result<u64> {
 impl Cache {
     /// Call this after a run. What the run used stays, even if that is more than the limit.
     pub fn keep_small(&self) -> Result<()> {
-        let (limit, written) = (limit()?, self.written.load(Ordering::Relaxed));
+        let (limit, written) = (limit()?, self.written.swap(0, Ordering::Relaxed));
         if written == 0 {
             return Ok(());
         }

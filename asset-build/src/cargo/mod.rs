@@ -51,7 +51,7 @@ fn cook(build: Build) -> Result<Tally> {
     let (depth, bytes) = match environment.mode {
         Mode::Sealed => (Depth::Full, Bytes::Embedded),
         Mode::Live => (Depth::Outline, Bytes::Live(launch_file.as_os_str().as_encoded_bytes())),
-        Mode::Docs => (Depth::Outline, Bytes::Nowhere),
+        Mode::Docs => (Depth::Names, Bytes::Nowhere),
     };
     let embedding = Embedding {
         folder: &environment.out_dir.join(FOLDER),
@@ -86,7 +86,7 @@ fn jobserver() -> Option<jobserver::Client> {
 
 /// Watching a folder makes Cargo see files added, removed and renamed as well.
 fn watch(environment: &Environment, project: &Project, tally: &Tally) -> Result<()> {
-    for path in project.roots.iter().map(|root| &root.folder).chain([&environment.manifest]) {
+    for path in project.roots.iter().map(|root| &root.given).chain([&environment.manifest]) {
         directive("rerun-if-changed", path.display())?;
     }
     // Cargo misses a file that is overwritten with an older time, as by unzipping. It always reruns

@@ -91,7 +91,7 @@ impl Output {
         let mut folders = session.locate()?;
         folders.outputs.push(fs::canonicalize(&out)?);
         // Watching starts first, so that no save falls between it and the build.
-        let watcher = Watcher::new(&folders.roots, &folders.outputs)?;
+        let mut watcher = Watcher::new(&folders.roots, &folders.outputs)?;
         loop {
             self.show(&session.ask(Task::Export(out.clone()))?, print::nothing)?;
             watcher.wait();

@@ -87,7 +87,7 @@ impl<'a> Import<'a> {
                     settings: settings.clone(),
                     scripts: scripts.clone(),
                     pick: pick.clone(),
-                    outline: depth == Depth::Outline,
+                    outline: depth != Depth::Full,
                 };
                 // The subject seeds the scripts' random numbers.
                 let key = Digest::of(&("scene", subject, &scene));

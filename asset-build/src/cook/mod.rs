@@ -28,6 +28,8 @@ use crate::source_path::SourcePath;
 /// How much of the work to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
+    /// An outline, without the generators that no name depends on.
+    Names,
     /// Only what names and types need. Nothing is encoded.
     Outline,
     Full,
@@ -90,11 +92,12 @@ type Done = (Arc<Job>, Arc<Run>);
 impl Listing {
     /// Faults go to the world's tally, and the assets at fault are left out.
     pub fn make(world: &Arc<World>, depth: Depth) -> Result<Self> {
-        let plan = Plan::make(world)?;
+        let plan = Plan::make(world, depth)?;
         let world = plan.world.clone();
         let mut seen = HashSet::new();
         let jobs = plan.jobs.iter().filter(|job| seen.insert(job.path.clone())).cloned();
-        let (first, mut rest): (Vec<_>, Vec<_>) = jobs.partition(|job| job.is_outlined());
+        let (first, mut rest): (Vec<_>, Vec<_>) =
+            jobs.partition(|job| job.settings.importer.is_outlined());
         let mut listing =
             Self { withheld: plan.withheld.clone(), assets: Vec::new(), done: Vec::new(), plan };
 
@@ -112,7 +115,7 @@ impl Listing {
             Depth::Full => {
                 done.extend(rest.iter().cloned().zip(import::run_all(&world, &rest, depth)))
             }
-            Depth::Outline => listing.assets.extend(rest.iter().flat_map(foresee)),
+            Depth::Names | Depth::Outline => listing.assets.extend(rest.iter().flat_map(foresee)),
         }
 
         done.iter().for_each(|(job, run)| listing.add(job, run));

@@ -52,14 +52,15 @@ pub(crate) fn write(listing: &Listing, out: &Path) -> Result<()> {
         world.digest_of_file(&out.join(name)) != Some(blob.digest)
     };
     let stale: Vec<(&Blob, &String)> = file_names.par_iter().filter(differs).collect();
-    let foreign =
-        stale.iter().filter(|(_, name)| !ours.contains(*name) && out.join(name).is_file());
     let new: HashSet<&String> = file_names.values().collect();
     let obsolete: Vec<&String> = ours.iter().filter(|name| !new.contains(name)).collect();
     // Where case does not count, a file of ours may be in the way under another spelling.
-    let respelled =
-        |name: &str| obsolete.iter().any(|old| old.to_lowercase() == name.to_lowercase());
-    if let Some(name) = foreign.map(|(_, name)| name).filter(|name| !respelled(name)).min() {
+    let real = |name: &String| std::fs::canonicalize(out.join(name)).ok();
+    let leaving: HashSet<_> = obsolete.iter().copied().filter_map(real).collect();
+    let is_foreign = |name: &&String| {
+        !ours.contains(*name) && real(name).is_some_and(|it| it.is_file() && !leaving.contains(&it))
+    };
+    if let Some(name) = file_names.values().filter(is_foreign).min() {
         return Err(in_the_way(&out.join(name)));
     }
 

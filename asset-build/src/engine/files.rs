@@ -1,6 +1,7 @@
 //! The files that steps see: those on disk, and those that generators made.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use asset_runtime::internal::{natural_order, nearest};
@@ -24,7 +25,15 @@ pub(crate) struct Files {
     promised: BTreeMap<SourcePath, usize>,
     possible: Vec<(Possible, usize)>,
     names: Arc<OnceLock<Names>>,
+    listable: Arc<OnceLock<Vec<Listable>>>,
+    suggestions: Arc<AtomicUsize>,
 }
+
+/// A path in lower case, the path, and the unfinished generator that makes it, if any.
+type Listable = (String, SourcePath, Option<usize>);
+
+/// Each suggestion looks at every file, and a renamed folder may ask for thousands.
+const SUGGESTION_LIMIT: usize = 100;
 
 /// Any path with this start and this end.
 #[derive(Debug, Clone, PartialEq)]
@@ -45,8 +54,8 @@ pub(crate) struct Pending(pub usize);
 
 impl Files {
     pub fn new(sources: Arc<Sources>, cache: Arc<Cache>) -> Self {
-        let (generated, promised, possible, names) = Default::default();
-        Self { sources, cache, generated, promised, possible, names }
+        let (generated, promised, possible, names, listable, suggestions) = Default::default();
+        Self { sources, cache, generated, promised, possible, names, listable, suggestions }
     }
 
     /// The same generated files, over another listing of the disk.
@@ -64,7 +73,7 @@ impl Files {
 
     pub fn add_generated(&mut self, path: SourcePath, file: Result<Blob>) {
         self.generated.insert(path, file);
-        self.names = Arc::default();
+        (self.names, self.listable) = Default::default();
     }
 
     /// States what is still to be generated.
@@ -74,6 +83,7 @@ impl Files {
         possible: Vec<(Possible, usize)>,
     ) {
         (self.promised, self.possible) = (promised, possible);
+        self.listable = Arc::default();
     }
 
     /// Every file that exists so far, in no useful order.
@@ -124,16 +134,31 @@ impl Files {
         asking: Option<usize>,
     ) -> Result<Vec<SourcePath>, Pending> {
         self.none_possible(asking, |it| pattern.may_match(&it.start, &it.end))?;
-        let promised = self.promised.iter().filter(|&(_, &generator)| Some(generator) != asking);
-        let mut paths: Vec<SourcePath> = self
-            .paths()
-            .chain(promised.map(|(path, _)| path))
-            .filter(|path| pattern.matches(path))
-            .filter(|path| !is_litter(path) && path.sidecar_subject().is_none())
-            .cloned()
+        let (all, start) = (self.listable(), pattern.literal_start());
+        let mut paths: Vec<SourcePath> = all
+            [all.partition_point(|(folded, ..)| **folded < *start)..]
+            .iter()
+            .take_while(|(folded, ..)| folded.starts_with(start))
+            .filter(|(_, path, maker)| {
+                (maker.is_none() || *maker != asking) && pattern.matches(path)
+            })
+            .map(|(_, path, _)| path.clone())
             .collect();
         paths.sort_by(|a, b| natural_order(a.as_str(), b.as_str()));
         Ok(paths)
+    }
+
+    /// Sorted, so that a pattern need only look at the paths that start as it does.
+    fn listable(&self) -> &[Listable] {
+        self.listable.get_or_init(|| {
+            let promised = self.promised.iter().map(|(path, &generator)| (path, Some(generator)));
+            let mut all: Vec<Listable> = (self.paths().map(|path| (path, None)).chain(promised))
+                .filter(|(path, _)| !is_litter(path) && path.sidecar_subject().is_none())
+                .map(|(path, maker)| (path.as_str().to_lowercase(), path.clone(), maker))
+                .collect();
+            all.sort_unstable();
+            all
+        })
     }
 
     fn none_possible(
@@ -162,7 +187,9 @@ impl Files {
     /// The error for a file that is not there.
     pub fn absent(&self, path: &SourcePath) -> Diagnostic {
         let error = Diagnostic::new(format!("there is no file `{path}`"));
-        match nearest(path.as_str(), self.paths().map(SourcePath::as_str)) {
+        let may_suggest = self.suggestions.fetch_add(1, Ordering::Relaxed) < SUGGESTION_LIMIT;
+        let candidates = self.paths().map(SourcePath::as_str).take_while(|_| may_suggest);
+        match nearest(path.as_str(), candidates) {
             Some(other) => error.hint(format!("did you mean `{other}`?")),
             None => error.hint("check the path, or add the file"),
         }

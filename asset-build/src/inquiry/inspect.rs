@@ -16,7 +16,7 @@ use crate::source_path::SourcePath;
 
 /// The scene has its `scale` and `up`, but no script or sidecar has changed it yet.
 pub(super) fn inspect(world: &Arc<World>, path: &str) -> Result<Value> {
-    let plan = Plan::make(world)?;
+    let plan = Plan::make(world, crate::cook::Depth::Full)?;
     let job = plan.plain(plan.source(&SourcePath::parse(path)?)?)?;
     let Recipe::Scene(settings) = &job.settings.recipe else {
         let error = Diagnostic::new("this is not a scene").in_file(&job.source.name);

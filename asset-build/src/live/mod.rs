@@ -33,12 +33,15 @@ pub(crate) fn serve(project: Result<Project>, threads: Option<NonZeroUsize>) -> 
         let server = &*Box::leak(Box::new(Server::new(Current::new(project), lanes)));
 
         match server.current.project().map(|it| Watcher::new(&it.roots, &it.outputs)) {
-            Ok(Ok(watcher)) => spawn(move || server.watch(&watcher)),
+            Ok(Ok(watcher)) => spawn(move || server.watch(watcher)),
             Ok(Err(error)) => tell("warning", &error),
             Err(_) => {}
         }
         spawn(move || planning.run(|| server.keep_planning()));
-        Request::read_all(io::stdin().lock()).for_each(|request| server.handle(request));
+        // A request may wait for a plan, and the end of the input must be seen meanwhile.
+        let (requests, queue) = std::sync::mpsc::channel();
+        spawn(move || queue.into_iter().for_each(|request| server.handle(request)));
+        Request::read_all(io::stdin().lock()).try_for_each(|request| requests.send(request))?;
         Ok(())
     };
     process::exit(run().map_err(|error| tell("error", &error)).is_err().into())

@@ -38,7 +38,7 @@ impl Runs {
         };
         let run = pool.run(|| import.run(&snapshot.world));
         // Those of scenes and shaders come with the plan.
-        if !job.is_outlined() {
+        if !job.settings.importer.is_outlined() {
             run.warnings.iter().for_each(|warning| tell("warning", &blame(job, warning.clone())));
         }
         let kept = Latest { key: import.key, run: run.clone(), generation: snapshot.generation };

@@ -66,7 +66,7 @@ impl Server {
     }
 
     /// The first step after each save.
-    pub fn watch(&'static self, watcher: &Watcher) {
+    pub fn watch(&'static self, mut watcher: Watcher) {
         loop {
             let saved = watcher.wait();
             let Ok(snapshot) = self.current.save(&saved) else { continue };
@@ -149,6 +149,7 @@ impl Server {
         names: &[Name],
         run: impl Fn(&Job) -> Arc<Run>,
     ) -> Vec<Outcome> {
+        let mut runs = HashMap::new();
         let outcome = |name: &Name| {
             let part = match snapshot.part(&name.text) {
                 Ok(part) => part,
@@ -156,7 +157,7 @@ impl Server {
                     return Outcome { name: name.clone(), basis: None, result: Err(error) };
                 }
             };
-            let run = run(&part.job);
+            let run = runs.entry(part.job.path.clone()).or_insert_with(|| run(&part.job)).clone();
             let result = snapshot.link(&part, &run, name.kind).and_then(|linked| {
                 let lacks = self.tracker().lacks(name, linked.revision);
                 let bytes = lacks.then(|| snapshot.world.cache.get(linked.stored.blob)).transpose();
@@ -168,7 +169,7 @@ impl Server {
     }
 
     /// The game hears of a change only after it has all the products of the batch.
-    fn publish(&self, snapshot: Option<&Snapshot>, outcomes: Vec<Outcome>, cause: Cause) {
+    fn publish(&'static self, snapshot: Option<&Snapshot>, outcomes: Vec<Outcome>, cause: Cause) {
         let (mut tracker, mut news) = (self.tracker(), News::default());
         let generation = snapshot.map_or(0, |snapshot| snapshot.generation);
         for outcome in outcomes {
@@ -178,6 +179,11 @@ impl Server {
             send(&Reply::Changed(tracker.with_dependants(news.changed, &snapshot.listing)), &[]);
         }
         drop(tracker);
+        if !news.overtaken.is_empty() {
+            self.enqueue(news.overtaken, cause);
+        }
+        // The build has warned of a limit that cannot be read.
+        let _ = snapshot.map(|snapshot| snapshot.world.cache.keep_small());
         let unheard = news.errors.iter().filter(|error| !self.current.has_reported(error));
         unheard.for_each(|error| tell("error", error));
     }

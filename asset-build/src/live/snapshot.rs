@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use asset_runtime::internal::{Listed, lookup};
+use asset_runtime::internal::{Listed, select};
 use asset_runtime::wire::{Described, Name, Revision};
 use asset_runtime::{AssetPath, FindError, Kind};
 
@@ -46,10 +46,10 @@ pub(super) struct Linked {
 impl Snapshot {
     /// What a path stands for. The build need not declare it, but must not shun it.
     pub fn part(&self, text: &str) -> Result<Part> {
-        if let Ok(asset) = lookup(&self.listing.assets, text, None) {
+        let (plan, path) = (&self.listing.plan, text.parse::<AssetPath>()?);
+        if let Some(asset) = select(&self.listing.assets, &path) {
             return Ok(Part { job: asset.job.clone(), label: asset.label.clone() });
         }
-        let (plan, path) = (&self.listing.plan, text.parse::<AssetPath>()?);
         let name = SourcePath::composed(&path.source());
         let source = plan.source(&name).map_err(|error| error.in_file(&name))?;
         if plan.shuns(&name) {

@@ -51,6 +51,8 @@ pub(super) struct Outcome {
 pub(super) struct News {
     pub changed: Vec<Described>,
     pub errors: BTreeSet<Diagnostic>,
+    /// Another batch sent the game other versions of these, after this one chose to fetch no bytes.
+    pub overtaken: Vec<Name>,
 }
 
 impl Tracker {
@@ -103,6 +105,9 @@ impl Tracker {
         (tracked.generation, tracked.basis) = (generation.max(tracked.generation), basis);
 
         match result {
+            Ok((linked, None)) if tracked.wanted && tracked.sent != Some(linked.revision) => {
+                news.overtaken.push(name);
+            }
             Ok((Linked { stored, links, settings, revision }, bytes)) => {
                 let asset = Described { name, settings };
                 let recovered = tracked.error.take().is_some();

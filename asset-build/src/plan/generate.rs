@@ -8,10 +8,12 @@ use std::sync::Arc;
 
 use asset_runtime::Kind;
 
+use super::recipe::Importer;
 use super::rules::{Code, Rules};
 use super::template::Template;
 use crate::cache::Blob;
 use crate::context::Context;
+use crate::cook::Depth;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::engine::files::{Pending, Possible};
@@ -58,6 +60,7 @@ struct Waves<'a> {
     rules: &'a Rules,
     /// Stands for all that `build.rhai` read.
     plan_key: Digest,
+    depth: Depth,
     eaches: Vec<Each>,
     tasks: Vec<Task>,
     /// Whatever reads the file of a failed generator fails with the same error, which shows once.
@@ -66,12 +69,17 @@ struct Waves<'a> {
 }
 
 /// Returns the world with the generated files in it.
-pub(super) fn run(world: Arc<World>, rules: &Rules, plan_key: Digest) -> (Arc<World>, Generated) {
+pub(super) fn run(
+    world: Arc<World>,
+    rules: &Rules,
+    plan_key: Digest,
+    depth: Depth,
+) -> (Arc<World>, Generated) {
     if rules.generators.is_empty() {
         return (world, Generated::default());
     }
     let (eaches, tasks, failures, generated) = Default::default();
-    let mut waves = Waves { world, rules, plan_key, eaches, tasks, failures, generated };
+    let mut waves = Waves { world, rules, plan_key, depth, eaches, tasks, failures, generated };
     for (index, generator) in rules.generators.iter().enumerate() {
         if let Err(error) = waves.declare(index, &generator.outputs) {
             waves.world.error(generator.origin.blame(error));
@@ -208,6 +216,11 @@ impl Waves<'_> {
 
     fn attempt(&self, index: usize, task: &Task) -> Result<Arc<Run>, Pending> {
         let Task { generator, path, is_folder, source } = task;
+        if self.depth == Depth::Names && !is_folder && !Importer::by_extension(path).is_outlined() {
+            return Ok(Run::failed(Diagnostic::new(
+                "this file is not generated for documentation",
+            )));
+        }
         let code = &self.rules.generators[*generator].code;
         let code_key = match code {
             Code::Rhai(closure) => {

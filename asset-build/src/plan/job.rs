@@ -106,11 +106,6 @@ impl Job {
         Ok(Self { path, source, settings })
     }
 
-    /// Whether it has to run before its assets, and the files that it consumes, are known.
-    pub fn is_outlined(&self) -> bool {
-        matches!(self.settings.importer, Importer::Scene | Importer::Shader)
-    }
-
     pub fn is_plain(&self) -> bool {
         self.path.settings().next().is_none() && self.path.label().is_none()
     }

@@ -25,6 +25,7 @@ use sidecar::Sidecar;
 use source::{Input, Source, Sources};
 pub(crate) use withheld::Withheld;
 
+use crate::cook::Depth;
 use crate::cook::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
@@ -53,10 +54,10 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub fn make(world: &Arc<World>) -> Result<Self> {
+    pub fn make(world: &Arc<World>, depth: Depth) -> Result<Self> {
         let (rules, reads) = read_rules(world)?;
         let has_all_rules = !world.has_errors();
-        let (world, generated) = generate::run(world.clone(), &rules, Digest::of(&reads));
+        let (world, generated) = generate::run(world.clone(), &rules, Digest::of(&reads), depth);
         check_reads(&world, &reads)?;
 
         let (sidecars, broken, atlases, derived) = Default::default();

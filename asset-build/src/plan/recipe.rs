@@ -45,6 +45,11 @@ impl Importer {
         }
     }
 
+    /// Whether it has to run before its assets, and the files that it consumes, are known.
+    pub fn is_outlined(self) -> bool {
+        matches!(self, Self::Scene | Self::Shader)
+    }
+
     /// The kind of the product with no label.
     pub fn kind(self) -> Kind {
         match self {

@@ -33,6 +33,8 @@ pub(crate) struct Root {
     pub name: SourcePath,
     /// Canonical.
     pub folder: PathBuf,
+    /// The path as it was given, made absolute. It may be a symlink.
+    pub given: PathBuf,
 }
 
 /// The files on disk.
@@ -49,6 +51,8 @@ struct File {
     location: PathBuf,
     stamp: Stamp,
     digest: OnceLock<Result<Digest>>,
+    /// Set once reading it has failed, which a later listing must not take over.
+    suspect: AtomicBool,
 }
 
 impl Sources {
@@ -63,6 +67,7 @@ impl Sources {
         for (path, file) in &mut self.files {
             if let (Ok(file), Some(Ok(old))) = (file, earlier.files.get(path))
                 && file.stamp == old.stamp
+                && !old.suspect.load(Ordering::Relaxed)
             {
                 *file = old.clone();
             }
@@ -120,7 +125,7 @@ impl Sources {
         let hash = |file: &File| {
             let hash = || {
                 let digest = self.stamps.digest(&file.location, file.stamp);
-                digest.map_err(|error| unreadable(&error).in_file(path))
+                digest.map_err(|error| self.failed(file, &error).in_file(path))
             };
             file.digest.get_or_init(hash).clone()
         };
@@ -130,7 +135,7 @@ impl Sources {
     /// The very content that [`Sources::digest`] stands for, or `None` if the file is absent.
     pub fn read(&self, path: &SourcePath) -> Option<Result<Content>> {
         let read = |file: &File| {
-            let bytes = fs::read(&file.location).map_err(|error| unreadable(&error))?;
+            let bytes = fs::read(&file.location).map_err(|error| self.failed(file, &error))?;
             let digest = Digest::of_bytes(&bytes);
             let first = file.digest.get_or_init(|| {
                 self.stamps.remember(&file.location, file.stamp, digest);
@@ -161,7 +166,19 @@ impl Sources {
         self.changed_meanwhile.load(Ordering::Relaxed)
     }
 
+    fn failed(&self, file: &File, error: &std::io::Error) -> Diagnostic {
+        // Windows refuses a file that an editor or a virus scanner still has open.
+        const SHARING_VIOLATION: i32 = 32;
+        if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            return self.disturbed(file);
+        }
+        file.suspect.store(true, Ordering::Relaxed);
+        unreadable(error)
+    }
+
     fn disturbed(&self, file: &File) -> Diagnostic {
+        file.suspect.store(true, Ordering::Relaxed);
         self.stamps.forget(&file.location);
         self.changed_meanwhile.store(true, Ordering::Relaxed);
         Diagnostic::new("the file keeps changing while it is read")

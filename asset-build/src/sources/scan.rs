@@ -94,7 +94,12 @@ pub(super) fn describe(location: &Path) -> Result<Arc<File>> {
             .hint("split the file, or `shun` it in build.rhai"));
     }
     let stamp = Stamp::from(&metadata);
-    Ok(Arc::new(File { location: location.into(), stamp, digest: OnceLock::new() }))
+    Ok(Arc::new(File {
+        location: location.into(),
+        stamp,
+        digest: OnceLock::new(),
+        suspect: false.into(),
+    }))
 }
 
 /// The fault of a symlink that leaves the roots.

@@ -20,7 +20,7 @@ const PAUSE: Duration = Duration::from_millis(10);
 const PATIENCE: Duration = Duration::from_millis(250);
 
 pub(crate) struct Watcher {
-    _watcher: RecommendedWatcher,
+    watcher: RecommendedWatcher,
     /// The locations of each event. There are none where events were lost.
     events: Receiver<Vec<PathBuf>>,
     roots: Vec<Root>,
@@ -58,12 +58,12 @@ impl Watcher {
             Diagnostic::new(format!("cannot watch the assets for changes: {error}"))
                 .hint("on Linux, raise the limits in /proc/sys/fs/inotify")
         })?;
-        Ok(Self { _watcher: watcher, events, roots: roots.to_vec() })
+        Ok(Self { watcher, events, roots: roots.to_vec() })
     }
 
     /// Waits for a save to be over, and returns the paths that it touched. They are only a hint:
     /// more may have changed, as when a folder is moved.
-    pub fn wait(&self) -> BTreeSet<SourcePath> {
+    pub fn wait(&mut self) -> BTreeSet<SourcePath> {
         let first = self.events.recv().expect("the watcher holds the sender");
         let mut locations = BTreeSet::from_iter(first);
         let deadline = Instant::now() + PATIENCE;
@@ -76,6 +76,14 @@ impl Watcher {
             .or_else(|| locations.iter().cloned().any(is_empty).then(|| next(PATIENCE))?)
         {
             locations.extend(more);
+        }
+
+        // A watch ends with its folder, so a root that was replaced needs a new one.
+        for root in self.roots.iter().filter(|root| locations.contains(&root.folder)) {
+            let _ = self.watcher.unwatch(&root.folder);
+            while self.watcher.watch(&root.folder, RecursiveMode::Recursive).is_err() {
+                std::thread::sleep(PATIENCE);
+            }
         }
 
         let names = self.roots.iter().flat_map(|root| {

@@ -128,3 +128,34 @@ fn a_file_that_changes_during_the_run_gives_one_consistent_result() {
     assert_eq!(cooked.get::<Text>("a.txt").as_str(), "new");
     assert_eq!(cooked.get::<Text>("copy.txt").as_str(), "copy of new");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_outside_program_is_an_input_wherever_its_command_finds_it() {
+    use std::os::unix::fs::symlink;
+    use std::process::Command;
+
+    let Some(programs) = asset_tests::tool("echo").zip(asset_tests::tool("true")) else { return };
+    for name in ["./tool", "tool"] {
+        let project = Project::new();
+        for (program, expected) in [(&programs.0, "\n"), (&programs.1, "")] {
+            let _ = fs::remove_file(project.beside("tool"));
+            symlink(program, project.beside("tool")).unwrap();
+            let folder = project.beside("");
+            let run = move |context: &asset_build::Context| {
+                context.run(Command::new(name).current_dir(&folder).env("PATH", &folder))
+            };
+            let cooked = project.cook_with(|build| build.generate("out.txt", run));
+            assert_eq!(cooked.get::<Text>("out.txt").as_str(), expected, "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_export_never_takes_over_a_file_that_it_did_not_write() {
+    let project = Project::with(&[("a.txt", "same")]);
+    asset_tests::write(&project.beside("out/a.txt"), "same");
+    assert_eq!(project.build().export(project.beside("out")).errors.len(), 1);
+    project.remove("a.txt");
+    assert_eq!(fs::read(project.export().join("a.txt")).unwrap(), b"same");
+}

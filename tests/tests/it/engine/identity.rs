@@ -9,7 +9,10 @@ use fastrand::Rng;
 
 /// Text that is already composed, so that it must come back exactly.
 fn awkward(random: &mut Rng) -> String {
-    let pieces = ["a", "Z", "?", "#", "&", "=", "%", "%41", " ", "é", "木", "🎮", "\\", "\n", "\"", "+", ",", "x.y"];
+    let pieces = [
+        "a", "Z", "?", "#", "&", "=", "%", "%41", " ", "é", "木", "🎮", "\\", "\n", "\"", "+", ",",
+        "x.y",
+    ];
     (0..random.usize(1..5)).map(|_| random.choice(pieces).unwrap()).collect()
 }
 
@@ -18,7 +21,8 @@ fn parsing_inverts_printing() {
     let random = &mut Rng::with_seed(1);
     for _ in 0..5000 {
         let source = (0..random.usize(1..4)).map(|_| awkward(random)).collect::<Vec<_>>().join("/");
-        let settings: BTreeMap<_, _> = (0..random.usize(..3)).map(|_| (awkward(random), awkward(random))).collect();
+        let settings: BTreeMap<_, _> =
+            (0..random.usize(..3)).map(|_| (awkward(random), awkward(random))).collect();
         let label = random.bool().then(|| awkward(random));
 
         let path = AssetPath::new(&source, &settings, label.as_deref());
@@ -32,7 +36,10 @@ fn parsing_inverts_printing() {
 #[test]
 fn any_text_is_refused_or_reaches_its_canonical_form_in_one_step() {
     let random = &mut Rng::with_seed(2);
-    let pieces = ["a", "/", "\\", ".", "..", "?", "#", "&", "=", "%", "%2F", "%2E", "%FF", "%C3", "e", "\u{301}", "%CC%81"];
+    let pieces = [
+        "a", "/", "\\", ".", "..", "?", "#", "&", "=", "%", "%2F", "%2E", "%FF", "%C3", "e",
+        "\u{301}", "%CC%81",
+    ];
     for _ in 0..50_000 {
         let text: String = (0..random.usize(..8)).map(|_| random.choice(pieces).unwrap()).collect();
         if let Ok(path) = text.parse::<AssetPath>() {
@@ -65,7 +72,8 @@ const KEYS: [(&str, &[&str]); 4] = [
 ];
 
 fn layer(random: &mut Rng) -> Layer {
-    let pick = |(key, values): (_, &[_])| random.bool().then(|| (key, *random.choice(values).unwrap()));
+    let pick =
+        |(key, values): (_, &[_])| random.bool().then(|| (key, *random.choice(values).unwrap()));
     KEYS.into_iter().filter_map(pick).collect()
 }
 
@@ -79,7 +87,8 @@ fn handles_are_equal_exactly_when_source_and_resolved_settings_are() {
     let map = |layer: &Layer| spell(layer, |key, value| format!("{key}: {value:?}"), ", ");
     for _ in 0..20 {
         let (project, folder) = (Project::new(), layer(random));
-        let (mut rules, mut spellings) = (format!("settings(\"*\", #{{ {} }});", map(&folder)), vec![]);
+        let (mut rules, mut spellings) =
+            (format!("settings(\"*\", #{{ {} }});", map(&folder)), vec![]);
         for source in ["a.png", "b.png"] {
             let sidecar = layer(random);
             project.write(source, png(4, 4, [0; 3]));
@@ -102,8 +111,26 @@ fn handles_are_equal_exactly_when_source_and_resolved_settings_are() {
             let handle = cooked.handle::<Texture>(text);
             assert_eq!(cooked.handle(handle.as_str()), handle);
             for (other, theirs) in &spellings {
-                assert_eq!(handle == cooked.handle(other), identity == theirs, "{text} and {other}");
+                assert_eq!(
+                    handle == cooked.handle(other),
+                    identity == theirs,
+                    "{text} and {other}"
+                );
             }
         }
     }
+}
+
+#[test]
+fn a_define_is_text_even_where_it_looks_like_a_number() {
+    let cooked = Project::with(&[
+        (
+            "a.frag",
+            "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(1); }",
+        ),
+        ("build.rhai", r#"variant("a.frag", #{ defines: #{ N: 1 } });"#),
+    ])
+    .cook();
+    let finds = |path| cooked.find::<asset_runtime::Shader>(path).is_ok();
+    assert_eq!(["a.frag?defines.N=1", "a.frag?defines.N=1.0"].map(finds), [true, false]);
 }

@@ -4,8 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 use std::{fs, thread};
 
-use asset_tests::samples::{gltf, png};
 use asset_tests::edits::Edits;
+use asset_tests::samples::{gltf, png};
 use asset_tests::{Game, Probe, Project, assert_says, corpus, fixture};
 
 const LIVE: &str = "--features dev";
@@ -21,8 +21,10 @@ fn each_kind_of_file_reloads_with_its_dependants() {
         scene_script("*.gltf", "scripts/ship.rhai");
         generate("credits.txt", || read_text("notes/team.txt"));"#;
     let script = |key: &str| {
-        format!(r#"import "scripts/names" as names;
-        fn export_products(scene, manifest, out) {{ out.data("facts", #{{ {key}: names::NAME }}); }}"#)
+        format!(
+            r#"import "scripts/names" as names;
+        fn export_products(scene, manifest, out) {{ out.data("facts", #{{ {key}: names::NAME }}); }}"#
+        )
     };
     game.asset("build.rhai", rules);
     game.asset("scripts/ship.rhai", script("a"));
@@ -49,10 +51,25 @@ fn each_kind_of_file_reloads_with_its_dependants() {
         ("notes/team.txt", "crew".into(), "credits.txt", &["credits.txt"]),
         ("light.wgsl", "fn shade() -> f32 { return 0.5; }".into(), "main.wgsl", &["main.wgsl"]),
         ("hull.png", png(4, 4, [99; 3]), hull, &[hull, "ship.gltf"]),
-        ("icons/a.png", png(2, 2, [99; 3]), "icons.atlas#page0", &["icons.atlas", "icons/a.png", "icons/b.png"]),
+        (
+            "icons/a.png",
+            png(2, 2, [99; 3]),
+            "icons.atlas#page0",
+            &["icons.atlas", "icons/a.png", "icons/b.png"],
+        ),
         ("scripts/ship.rhai", script("b").into(), "ship.gltf#facts", &["ship.gltf#facts"]),
-        ("scripts/names.rhai", r#"export const NAME = "next";"#.into(), "ship.gltf#facts", &["ship.gltf#facts"]),
-        ("build.rhai", format!("{rules} settings(\"logo.png\", #{{ mips: true }});").into(), "logo.png", &["logo.png"]),
+        (
+            "scripts/names.rhai",
+            r#"export const NAME = "next";"#.into(),
+            "ship.gltf#facts",
+            &["ship.gltf#facts"],
+        ),
+        (
+            "build.rhai",
+            format!("{rules} settings(\"logo.png\", #{{ mips: true }});").into(),
+            "logo.png",
+            &["logo.png"],
+        ),
     ];
     for (file, content, held, reported) in &edits {
         let before = probe.ask(&format!("digest {held}"));
@@ -66,7 +83,10 @@ fn each_kind_of_file_reloads_with_its_dependants() {
     assert_eq!(probe.ask("text credits.txt"), "crew");
     // A second listener has missed nothing, and hears of each asset once.
     let heard = probe.ask("listener");
-    assert_eq!(heard.split('\t').filter(|path| ["logo.png", "main.wgsl"].contains(path)).count(), 2);
+    assert_eq!(
+        heard.split('\t').filter(|path| ["logo.png", "main.wgsl"].contains(path)).count(),
+        2
+    );
 
     game.asset("new/folder/later.txt", "later");
     probe.until("text new/folder/later.txt", "later");
@@ -103,7 +123,12 @@ fn the_last_content_wins_however_it_is_saved() {
     probe.until("text a.txt", "599");
 
     fs::write(&file, "598").unwrap();
-    fs::File::options().write(true).open(&file).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(&file)
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
     probe.until("text a.txt", "598");
     assert_eq!(probe.ask("hold a.txt"), "0\t598");
 }
@@ -123,8 +148,20 @@ fn a_bad_save_keeps_the_last_good_product_until_the_next_good_one() {
     let saves: [(&str, &str, &str, &str, Vec<u8>); 4] = [
         ("a.png", "a.png", "junk", "a.png: ", png(8, 4, [1; 3])),
         ("a.png", "a.png.asset.toml", "max_size = ", "a.png.asset.toml:1: ", "max_size = 2".into()),
-        ("b.png", "build.rhai", "settings(\"b.png\", #{ max_sise: 2 });", "build.rhai:1: ", "".into()),
-        ("main.wgsl", "light.wgsl", "\n\nfn shade(", "light.wgsl:3: ", "fn shade() -> f32 { return 0.0; }".into()),
+        (
+            "b.png",
+            "build.rhai",
+            "settings(\"b.png\", #{ max_sise: 2 });",
+            "build.rhai:1: ",
+            "".into(),
+        ),
+        (
+            "main.wgsl",
+            "light.wgsl",
+            "\n\nfn shade(",
+            "light.wgsl:3: ",
+            "fn shade() -> f32 { return 0.0; }".into(),
+        ),
     ];
     for (asset, file, bad, error, good) in saves {
         let command = format!("digest {asset}");
@@ -236,7 +273,9 @@ fn the_cooking_process_is_restarted_and_ends_with_the_game() {
     let open: Vec<_> = open.flat_map(|file| fs::read_link(file.path())).collect();
     assert!(open.len() >= 3 && !open.iter().any(|it| it.to_string_lossy().starts_with("socket:")));
 
-    assert!(game.command("sh").args(["-c", &format!("kill -9 {first}")]).status().unwrap().success());
+    assert!(
+        game.command("sh").args(["-c", &format!("kill -9 {first}")]).status().unwrap().success()
+    );
     game.asset("a.txt", "two");
     probe.changes(&["a.txt"]);
     assert_eq!(probe.ask("text a.txt"), "two");
@@ -284,4 +323,23 @@ fn after_random_edits_a_live_game_and_an_incremental_build_equal_a_clean_one() {
             running.until(&command, &expected);
         }
     }
+}
+
+#[test]
+fn a_root_that_is_replaced_is_still_watched() {
+    let game = Game::new("replaced-root");
+    game.asset("a.txt", "0");
+    let mut probe = Probe::start(&game, LIVE);
+    assert_eq!(probe.ask("text a.txt"), "0");
+
+    fs::remove_dir_all(game.path("assets")).unwrap();
+    thread::sleep(Duration::from_millis(100));
+    game.asset("a.txt", "1");
+    probe.until("text a.txt", "1");
+    game.write("next/a.txt", "2");
+    fs::rename(game.path("assets"), game.path("old")).unwrap();
+    fs::rename(game.path("next"), game.path("assets")).unwrap();
+    probe.until("text a.txt", "2");
+    game.asset("a.txt", "3");
+    probe.until("text a.txt", "3");
 }

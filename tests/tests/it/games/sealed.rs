@@ -166,3 +166,17 @@ fn one_build_reports_every_error_and_no_name_becomes_a_directive() {
     game.main("#[allow(unexpected_cfgs)] let injected = cfg!(injected); print!(\"{injected}\");");
     assert_eq!(game.run(""), "false");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_root_that_is_a_symlink_may_be_pointed_elsewhere() {
+    let game = Game::new("linked-root");
+    game.main(r#"print!("{}", assets::A_TXT.get());"#);
+    let versions = ["one", "two"];
+    versions.iter().for_each(|version| game.write(&format!("../{version}/a.txt"), version));
+    for version in versions {
+        fs::remove_dir_all(game.path("assets")).unwrap();
+        std::os::unix::fs::symlink(format!("../{version}"), game.path("assets")).unwrap();
+        assert_eq!(game.run(""), version);
+    }
+}
