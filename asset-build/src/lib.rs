@@ -8,6 +8,9 @@
 //!
 //! [`Build`] is the long form. Data flows one way: sources, plan, import, cache, emit.
 
+// Importers share helpers in many combinations. Dead code is looked for when all of them are on.
+#![cfg_attr(not(feature = "default"), allow(unused))]
+
 mod builder;
 mod cache;
 mod cargo;

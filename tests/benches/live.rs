@@ -7,6 +7,9 @@ use asset_tests::samples::{gltf, noise, png};
 use asset_tests::timing::{fill, median, time};
 use asset_tests::{Game, Probe};
 
+/// Gives a file's content for each number.
+type Content<'a> = &'a dyn Fn(u64) -> Vec<u8>;
+
 const LIVE: &str = "--features dev";
 
 /// A picture with smooth shapes and some grain, which no other seed gives.
@@ -52,7 +55,7 @@ fn saves(files: u64, size: usize) {
         |n| format!("fn export_products(scene, manifest, out) {{ out.data(\"n\", {n}); }}");
     let rules =
         |n| format!("scene_script(\"*.gltf\", \"ship.rhai\"); generate(\"n.txt\", || \"{n}\");");
-    let cases: [(&str, &str, &dyn Fn(u64) -> Vec<u8>); 4] = [
+    let cases: [(&str, &str, Content); 4] = [
         ("main.wgsl", "main.wgsl", &|n| shader(n).into()),
         ("ship.rhai", "ship.gltf#n", &|n| script(n).into()),
         ("sprite.png", "sprite.png", &|n| picture(512, n)),

@@ -28,7 +28,10 @@ fn rebuild(game: &Game, command: &str) -> (Duration, u64) {
 
 fn peer(name: &str, dependency: &str, items: &str, lookup: &str) -> Game {
     let game = without_pipeline(Game::new(name), dependency);
-    game.write("src/main.rs", format!("{items}\nfn main() {{ {PATH} std::hint::black_box({lookup}); }}"));
+    game.write(
+        "src/main.rs",
+        format!("{items}\nfn main() {{ {PATH} std::hint::black_box({lookup}); }}"),
+    );
     game
 }
 
@@ -52,7 +55,10 @@ fn main() {
         fill(game, FILES, BYTES / FILES as usize);
     }
 
-    println!("{FILES} files, {} MB; in brackets, how many times less than include_dir", BYTES >> 20);
+    println!(
+        "{FILES} files, {} MB; in brackets, how many times less than include_dir",
+        BYTES >> 20
+    );
     for command in ["build", "build --release", "check"] {
         let (their_time, their_memory) = rebuild(&include_dir, command);
         println!("cargo {command}\n  {:<24}{their_time:.2?}, {their_memory} MB", "include_dir");
@@ -63,7 +69,8 @@ fn main() {
             ("ours, naming one asset", &one, command),
             ("ours, live", &all, &live),
         ];
-        for (name, game, command) in rows.into_iter().filter(|row| !row.2.contains("--release --")) {
+        for (name, game, command) in rows.into_iter().filter(|row| !row.2.contains("--release --"))
+        {
             let (time, memory) = rebuild(game, command);
             let ratios = (their_time.div_duration_f64(time), their_memory as f64 / memory as f64);
             println!("  {name:<24}{time:.2?} ({:.1}), {memory} MB ({:.1})", ratios.0, ratios.1);

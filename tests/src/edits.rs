@@ -60,7 +60,9 @@ impl Edits {
                 "rename a note".into()
             }
             2 => {
-                for (from, to) in [("a", "swap"), ("b", "a"), ("swap", "b")] { rename(from, to); }
+                for (from, to) in [("a", "swap"), ("b", "a"), ("swap", "b")] {
+                    rename(from, to);
+                }
                 "swap two folders".into()
             }
             3 => {
@@ -71,7 +73,8 @@ impl Edits {
             }
             #[cfg(unix)]
             4 => {
-                let end = self.random.choice(["a/hull.png", "b/hull.png", "icons/one.png"]).unwrap();
+                let end =
+                    self.random.choice(["a/hull.png", "b/hull.png", "icons/one.png"]).unwrap();
                 std::os::unix::fs::symlink(end, root.join("link.tmp")).unwrap();
                 rename("link.tmp", "link.png");
                 format!("point a symlink at {end}")

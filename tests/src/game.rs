@@ -75,7 +75,9 @@ impl Game {
     }
 
     /// Cargo's target folder.
-    pub fn target_dir(&self) -> &Path { &self.target_dir }
+    pub fn target_dir(&self) -> &Path {
+        &self.target_dir
+    }
 
     /// The text of a file in the package.
     pub fn read(&self, path: &str) -> String {

@@ -5,9 +5,9 @@ mod damage;
 pub mod edits;
 mod game;
 mod machine;
-mod probe;
 #[cfg(feature = "texture")]
 pub mod pictures;
+mod probe;
 mod project;
 pub mod samples;
 pub mod timing;

@@ -26,7 +26,8 @@ pub fn skip(why: &str) {
     assert!(env::var_os("ASSET_TESTS_STRICT").is_none(), "{why}");
     // Straight to the stream, since the test runner hides what a passing test prints.
     let test = std::thread::current();
-    writeln!(std::io::stderr(), "SKIPPED {}: {why}", test.name().unwrap_or_default()).unwrap();
+    let line = format!("SKIPPED {}: {why}\n", test.name().unwrap_or_default());
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 /// A folder of real assets, from `ASSET_CORPUS` or else `../shared/corpus`.

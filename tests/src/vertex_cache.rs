@@ -44,7 +44,8 @@ impl CacheUse {
                 5123 => 2,
                 _ => 4,
             };
-            let little_endian = |it: &[u8]| it.iter().rfold(0, |sum, &byte| sum << 8 | u32::from(byte));
+            let little_endian =
+                |it: &[u8]| it.iter().rfold(0, |sum, &byte| sum << 8 | u32::from(byte));
             let count = number(&accessor["count"]);
             self.misses += cache_misses(bytes.chunks(size).take(count).map(little_endian));
             self.triangles += count / 3;

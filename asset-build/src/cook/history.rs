@@ -109,6 +109,7 @@ impl History {
         let needed: BTreeSet<_> = listing.steps().flat_map(|step| &step.run.scripts).collect();
         scripts.retain(|script, _| needed.contains(script));
 
+        #[allow(clippy::unnecessary_filter_map, reason = "the lint misses the `?`")]
         let steps = listing.steps().filter_map(|step| {
             let earlier = earlier.remove(&step.name);
             let Some(timing) = step.run.timing.filter(|_| step.run.output.is_ok()) else {

@@ -240,7 +240,7 @@ fn by_job(
     snapshot: &Snapshot,
     names: Vec<Name>,
 ) -> impl Iterator<Item = (Option<Arc<Job>>, Vec<Name>)> + use<> {
-    let mut groups: HashMap<Option<AssetPath>, (Option<Arc<Job>>, Vec<Name>)> = HashMap::new();
+    let mut groups = HashMap::new();
     for name in names {
         let job = snapshot.part(&name.text).ok().map(|part| part.job);
         let key = job.as_ref().map(|job| job.path.clone());

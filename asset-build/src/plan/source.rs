@@ -24,7 +24,6 @@ pub(crate) struct Source {
 }
 
 #[derive(Debug, Clone)]
-#[cfg_attr(not(all(feature = "scene", feature = "texture")), expect(dead_code))]
 pub(crate) enum Input {
     File {
         path: SourcePath,

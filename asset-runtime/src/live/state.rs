@@ -28,7 +28,10 @@ pub(super) struct State {
 }
 
 pub(super) enum Slot {
-    Requested { urgent: bool, deaths: u8 },
+    Requested {
+        urgent: bool,
+        deaths: u8,
+    },
     Ready(Arc<Version>),
     /// The cooking process will try again when something is saved.
     Failed(LoadError),

@@ -44,7 +44,8 @@ impl Catalog {
     /// The body of a generated `cook`.
     pub fn cook<T: Asset>(self, path: &str) -> Result<Variant<T>, LoadError> {
         let request = |call| Request::Cook { call, text: path.into(), kind: T::KIND };
-        let link = Client::of(self.0).call(request).map_err(|error| LoadError(error.to_string()))?;
+        let link =
+            Client::of(self.0).call(request).map_err(|error| LoadError(error.to_string()))?;
         let handle = Handle::from_link(link);
         handle.try_get().map(|_: T| Variant(handle))
     }

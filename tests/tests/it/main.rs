@@ -6,12 +6,20 @@ mod atlases;
 mod cli;
 #[cfg(feature = "data")]
 mod data;
+#[cfg(feature = "default")]
+mod engine;
 #[cfg(feature = "font")]
 mod fonts;
-#[cfg(all(feature = "fbx", feature = "gltf", feature = "obj", feature = "stl", feature = "texture"))]
+#[cfg(all(
+    feature = "fbx",
+    feature = "gltf",
+    feature = "obj",
+    feature = "stl",
+    feature = "texture"
+))]
 mod formats;
-#[cfg(all(feature = "gltf", feature = "fbx", feature = "collider"))]
-mod scene_scripts;
+#[cfg(feature = "default")]
+mod games;
 mod generators;
 #[cfg(all(feature = "gltf", feature = "texture"))]
 mod gltf;
@@ -19,6 +27,10 @@ mod gltf;
 mod gpu_meshes;
 #[cfg(feature = "gpu")]
 mod gpu_upload;
+#[cfg(all(feature = "gltf", feature = "texture"))]
+mod models;
+#[cfg(all(feature = "gltf", feature = "fbx", feature = "collider"))]
+mod scene_scripts;
 #[cfg(feature = "shader")]
 mod shaders;
 #[cfg(all(feature = "shader", feature = "data"))]
@@ -29,9 +41,3 @@ mod sounds;
 mod targets;
 #[cfg(feature = "texture")]
 mod textures;
-#[cfg(all(feature = "gltf", feature = "texture"))]
-mod models;
-#[cfg(feature = "default")]
-mod games;
-#[cfg(feature = "default")]
-mod engine;

@@ -17,7 +17,17 @@ fn with_no_rules_each_file_gets_the_default_of_its_kind() {
 
 #[test]
 fn litter_and_source_art_do_not_ship() {
-    let litter = [".DS_Store", "._a.png", "a.png~", "Thumbs.db", "a.png.import", "a.png.meta", "a.psd", "a.blend1", ".git/x"];
+    let litter = [
+        ".DS_Store",
+        "._a.png",
+        "a.png~",
+        "Thumbs.db",
+        "a.png.import",
+        "a.png.meta",
+        "a.psd",
+        "a.blend1",
+        ".git/x",
+    ];
     let project = Project::with(&litter.map(|name| (name, "junk")));
     project.write("a.png", png(1, 1, [0; 3]));
     let cooked = project.cook();
@@ -60,9 +70,21 @@ fn names_that_would_break_on_another_system_are_reported() {
     if !cfg!(target_os = "linux") {
         return;
     }
-    let names = ["Hero.txt", "hero.txt", "UI/a.txt", "ui/b.txt", "aux.txt", "what?.txt", "end./a.txt", "fine.txt"];
+    let names = [
+        "Hero.txt",
+        "hero.txt",
+        "UI/a.txt",
+        "ui/b.txt",
+        "aux.txt",
+        "what?.txt",
+        "end./a.txt",
+        "fine.txt",
+    ];
     let warnings = Project::with(&names.map(|name| (name, "x"))).cook().warnings();
-    assert_says(&warnings, &["`Hero.txt` and `hero.txt` differ only in case", "`UI` and `ui` differ only in case"]);
+    assert_says(
+        &warnings,
+        &["`Hero.txt` and `hero.txt` differ only in case", "`UI` and `ui` differ only in case"],
+    );
     assert_says(&warnings, &["aux.txt: Windows", "what?.txt: Windows", "end.: Windows"]);
     assert!(!warnings.contains("fine"));
 }

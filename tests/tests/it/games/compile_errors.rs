@@ -20,20 +20,40 @@ fn game(name: &str) -> Game {
 fn each_mistake_is_an_error_where_it_is_made() {
     let game = game("mistakes");
     let cases = [
-        (r#"asset!("ui/lgoo.png");"#, 8, "there is no asset `ui/lgoo.png`; did you mean `ui/logo.png`?"),
+        (
+            r#"asset!("ui/lgoo.png");"#,
+            8,
+            "there is no asset `ui/lgoo.png`; did you mean `ui/logo.png`?",
+        ),
         (
             r#"asset!("ui/logo.png?max_size=64");"#,
             8,
             r#"add this to build.rhai: variant("ui/logo.png", #{ max_size: 64 });"#,
         ),
-        (r#"asset!("notes/plan.txt");"#, 8, "`notes/plan.txt` does not ship, because build.rhai shuns it"),
+        (
+            r#"asset!("notes/plan.txt");"#,
+            8,
+            "`notes/plan.txt` does not ship, because build.rhai shuns it",
+        ),
         (r#"asset!("hull.png");"#, 8, r#"to ship it, add this to build.rhai: keep("hull.png");"#),
         (r#"asset!("../x");"#, 8, "it leaves the root"),
         ("asset!(logo);", 8, "give one path in quotes"),
         ("assets::ui::LGOO_PNG;", 13, "cannot find value `LGOO_PNG`"),
-        (r#"let _: Handle<Model> = asset!("ui/logo.png");"#, 24, "expected `Handle<Model>`, found `Handle<Texture>`"),
-        ("let _: Handle<Model> = assets::ui::LOGO_PNG;", 24, "expected `Handle<Model>`, found `Handle<Texture>`"),
-        ("let _ = assets::HULL_PNG;", 9, "`hull.png` does not ship, because it is consumed by `ship.gltf`"),
+        (
+            r#"let _: Handle<Model> = asset!("ui/logo.png");"#,
+            24,
+            "expected `Handle<Model>`, found `Handle<Texture>`",
+        ),
+        (
+            "let _: Handle<Model> = assets::ui::LOGO_PNG;",
+            24,
+            "expected `Handle<Model>`, found `Handle<Texture>`",
+        ),
+        (
+            "let _ = assets::HULL_PNG;",
+            9,
+            "`hull.png` does not ship, because it is consumed by `ship.gltf`",
+        ),
         ("let _ = assets::names::A_B_TXT;", 9, "it could mean `names/a-b.txt` or `names/a_b.txt`"),
         (r#"assets::cook::<Texture>("ui/logo.png");"#, 9, "cannot find function `cook`"),
     ];

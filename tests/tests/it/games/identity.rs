@@ -28,7 +28,10 @@ fn find_answers_the_same_sealed_and_live() {
         ("find ui/a%231 &b=e\u{301}%25.txt", "ui/a%231 &b=é%25.txt"),
         ("find icons.atlas#page0", "icons.atlas#page0"),
         ("page icons/a.png", "icons.atlas#page0"),
-        ("find hull.png?wrap=clamp&mips=true&format=gpu", "hull.png?format=gpu&mips=true&wrap=clamp"),
+        (
+            "find hull.png?wrap=clamp&mips=true&format=gpu",
+            "hull.png?format=gpu&mips=true&wrap=clamp",
+        ),
         ("find ui/lgoo.png", "error: there is no asset `ui/lgoo.png`; did you mean `ui/logo.png`?"),
         ("find notes/plan.txt", "error: there is no asset `notes/plan.txt`"),
         ("text ui/logo.png", "error: `ui/logo.png` is of kind `Texture`, not `Text`"),
@@ -71,7 +74,9 @@ fn a_saved_handle_resolves_after_the_assets_have_changed() {
     game.asset("a.png", png(8, 8, [1; 3]));
     game.asset("b.png", png(8, 8, [2; 3]));
     game.asset("build.rhai", r#"variant("b.png", #{ max_size: 4, mips: true });"#);
-    game.main(r#"print!("{}", serde_json::to_string(&asset!("b.png?mips=true&max_size=4")).unwrap());"#);
+    game.main(
+        r#"print!("{}", serde_json::to_string(&asset!("b.png?mips=true&max_size=4")).unwrap());"#,
+    );
     game.write("../save.json", game.run(""));
 
     std::fs::remove_file(game.path("assets/a.png")).unwrap();
@@ -95,7 +100,10 @@ fn a_live_game_cooks_with_any_settings_and_prints_the_line_that_ships_them() {
     let mut probe = Probe::start(&game, "--features dev");
 
     let line = r#"variant("logo.png", #{ max_size: 4 });"#;
-    assert_eq!(probe.ask("cook logo.png?mips=false&max_size=4"), format!("4x2\tlogo.png?max_size=4\t{line}"));
+    assert_eq!(
+        probe.ask("cook logo.png?mips=false&max_size=4"),
+        format!("4x2\tlogo.png?max_size=4\t{line}")
+    );
     assert_eq!(
         probe.ask("typed logo.png"),
         "logo.png?alpha_cutoff=0.5&filter=nearest&format=bc7&max_size=4&mips=true&quality=fast\
@@ -115,7 +123,10 @@ fn a_live_game_cooks_with_any_settings_and_prints_the_line_that_ships_them() {
 #[test]
 fn a_mounted_folder_is_watched_and_its_sources_can_be_derived_from() {
     let game = Game::new("mounted");
-    game.write("build.rs", r#"fn main() { asset_build::Build::new().mount("art", "../art").run(); }"#);
+    game.write(
+        "build.rs",
+        r#"fn main() { asset_build::Build::new().mount("art", "../art").run(); }"#,
+    );
     game.write("../art/hero.png", png(8, 8, [1; 3]));
     game.asset("ui/avatar.asset.toml", "source = \"/art/hero.png\"\nmax_size = 4");
     game.asset("ui/tiny.asset.toml", "source = \"avatar\"\nmips = true");

@@ -25,8 +25,8 @@ mod stl;
 #[cfg(any(feature = "fbx", feature = "obj"))]
 mod surface;
 
-use super::graph::Scene;
 use super::SceneSettings;
+use super::graph::Scene;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Inputs;
 use crate::source_path::SourcePath;

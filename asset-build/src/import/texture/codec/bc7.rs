@@ -35,7 +35,7 @@ const BATCH: usize = 64;
 
 /// The first call into the library, whichever it is, builds its tables.
 pub(super) fn prepare() {
-    bc7e::params_init_ultrafast(false);
+    let _ = bc7e::params_init_ultrafast(false);
 }
 
 pub(super) fn encode(quality: Quality, band: Band<'_, u8>, out: &mut [u8]) {
