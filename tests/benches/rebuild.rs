@@ -7,7 +7,7 @@ use asset_tests::timing::{fill, median, time, without_pipeline};
 
 const FILES: u64 = 2000;
 const BYTES: usize = 256 << 20;
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 
 const PATH: &str = "let path = std::env::args().next().unwrap();";
 
@@ -51,7 +51,13 @@ fn main() {
     let (all, one) = (Game::new("bench-all"), Game::new("bench-one"));
     all.main(&format!("{PATH} std::hint::black_box(assets::find::<Bytes>(path).ok());"));
     one.main("std::hint::black_box(assets::d0::F0_BIN.get());");
-    for game in [&include_dir, &rust_embed, &all, &one] {
+    let library = Game::new("bench-library");
+    library.write("src/lib.rs", "asset_macros::include_assets!(pub mod assets);");
+    let in_library = all
+        .read("src/main.rs")
+        .replace("asset_macros::include_assets!(pub mod assets)", "use bench_library::assets");
+    library.write("src/main.rs", in_library);
+    for game in [&include_dir, &rust_embed, &all, &one, &library] {
         fill(game, FILES, BYTES / FILES as usize);
     }
 
@@ -68,6 +74,8 @@ fn main() {
             ("ours, calling find", &all, command),
             ("ours, naming one asset", &one, command),
             ("ours, live", &all, &live),
+            ("in a library, with find", &library, command),
+            ("in a library, live", &library, &live),
         ];
         for (name, game, command) in rows.into_iter().filter(|row| !row.2.contains("--release --"))
         {

@@ -133,7 +133,8 @@ fn products_are_aligned_through_the_linker_and_through_rustc() {
 fn tests_and_programs_beside_a_library_link_its_assets() {
     let game = Game::new("with-library");
     game.asset("a.txt", "text");
-    let library = r#"asset_macros::include_assets!(pub mod assets);
+    let library = r#"#![forbid(unsafe_code)]
+asset_macros::include_assets!(pub mod assets);
 /// ```
 /// assert_eq!(&*with_library::assets::A_TXT.get(), "text");
 /// ```
