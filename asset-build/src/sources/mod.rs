@@ -42,10 +42,14 @@ pub(crate) struct Root {
 pub(crate) struct Sources {
     roots: Vec<Root>,
     /// A file that cannot be read is listed with the reason, which matters only if it is used.
-    files: BTreeMap<SourcePath, Result<Arc<File>>>,
+    files: Arc<Listed>,
+    /// Later looks at some of those, which take their place.
+    saved: Listed,
     stamps: Arc<Stamps>,
     changed_meanwhile: Arc<AtomicBool>,
 }
+
+type Listed = BTreeMap<SourcePath, Result<Arc<File>>>;
 
 struct File {
     location: PathBuf,
@@ -58,14 +62,14 @@ struct File {
 impl Sources {
     /// Lists the roots, except for the `outputs` folders that lie in them.
     pub fn scan(roots: Vec<Root>, outputs: &[PathBuf], stamps: Arc<Stamps>) -> Result<Self> {
-        let files = scan::scan(&roots, outputs)?;
-        Ok(Self { roots, files, stamps, changed_meanwhile: Arc::default() })
+        let files = Arc::new(scan::scan(&roots, outputs)?);
+        Ok(Self { roots, files, saved: Listed::new(), stamps, changed_meanwhile: Arc::default() })
     }
 
     /// Takes over the hashes of the files that are as they were in an `earlier` listing.
     pub fn inherit(&mut self, earlier: &Self) {
-        for (path, file) in &mut self.files {
-            if let (Ok(file), Some(Ok(old))) = (file, earlier.files.get(path))
+        for (path, file) in Arc::make_mut(&mut self.files) {
+            if let (Ok(file), Some(Ok(old))) = (file, earlier.entry(path))
                 && file.stamp == old.stamp
                 && !old.suspect.load(Ordering::Relaxed)
             {
@@ -76,21 +80,19 @@ impl Sources {
 
     /// This listing, with another look at each of its files that was `saved`.
     pub fn with_saved(&self, saved: &BTreeSet<SourcePath>) -> Self {
-        let mut files = self.files.clone();
-        for path in saved {
-            if let Some(Ok(old)) = files.remove(path)
-                && scan::escape(&old.location, &self.roots).is_none()
-            {
-                files.insert(path.clone(), scan::describe(&old.location));
-            }
-        }
-        let (roots, stamps) = (self.roots.clone(), self.stamps.clone());
-        Self { roots, files, stamps, changed_meanwhile: Arc::default() }
+        let look = |path: &SourcePath| {
+            let location = &self.files.get(path)?.as_ref().ok()?.location;
+            let escape = scan::escape(location, &self.roots);
+            Some((path.clone(), escape.map_or_else(|| scan::describe(location), Err)))
+        };
+        let mut later = Self { changed_meanwhile: Arc::default(), ..self.clone() };
+        later.saved.extend(saved.iter().filter_map(look));
+        later
     }
 
     /// The files that this listing has not inherited from an `earlier` one.
     pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a SourcePath> {
-        let is_same = |path, file: &Result<Arc<File>>| match (file, earlier.files.get(path)) {
+        let is_same = |path, file: &Result<Arc<File>>| match (file, earlier.entry(path)) {
             (Ok(file), Some(Ok(old))) => Arc::ptr_eq(file, old),
             (Err(_), Some(Err(_))) => true,
             _ => false,
@@ -185,8 +187,12 @@ impl Sources {
             .hint("build again once it is saved")
     }
 
+    fn entry(&self, path: &SourcePath) -> Option<&Result<Arc<File>>> {
+        self.saved.get(path).or_else(|| self.files.get(path))
+    }
+
     fn file(&self, path: &SourcePath) -> Option<Result<&File>> {
-        Some(self.files.get(path)?.as_deref().map_err(|fault| fault.clone().in_file(path)))
+        Some(self.entry(path)?.as_deref().map_err(|fault| fault.clone().in_file(path)))
     }
 }
 
