@@ -175,6 +175,19 @@ asset_macros::include_assets!(pub mod assets);";
     }
 }
 
+/// Each game's build scripts take hundreds of megabytes. One whose test failed stays, to be looked at.
+impl Drop for Game {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            for profile in ["dev", "release"] {
+                let arguments = ["clean", "--offline", "-p", &self.name, "--profile", profile];
+                let _ = self.command(env!("CARGO")).args(arguments).output();
+            }
+            let _ = fs::remove_dir_all(self.folder.parent().unwrap());
+        }
+    }
+}
+
 fn printed(output: &Output) -> String {
     String::from_utf8_lossy(&[&output.stderr[..], &output.stdout].concat()).into()
 }
