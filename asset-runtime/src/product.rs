@@ -59,7 +59,7 @@ struct Parts<'a> {
 }
 
 impl Product {
-    #[cfg(feature = "serde")]
+    #[cfg(any(feature = "serde", feature = "wgpu"))]
     pub(crate) fn link(&self) -> Link {
         self.link
     }
