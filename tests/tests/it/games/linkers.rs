@@ -5,8 +5,8 @@ use std::fs;
 
 use asset_runtime::index::{FOLDER, INDEX_FILE, Index};
 use asset_runtime::wire::Launch;
-use asset_tests::samples::noise;
-use asset_tests::{Game, files, tool};
+use asset_tests::samples::{noise, png};
+use asset_tests::{Game, assert_says, files, tool};
 
 use super::holds;
 
@@ -16,6 +16,34 @@ const MACOS: &str = "-flavor darwin -arch arm64 -platform_version macos 11 11";
 const IOS: &str = "-flavor darwin -arch arm64 -platform_version ios 14 14";
 const MACH_O: &str = " -dylib -dead_strip -fatal_warnings -o linked -u _";
 
+/// Runs the game's build script for any target, with `../TRIPLE` as `OUT_DIR`, and gives its output.
+fn build_script(game: &Game) -> impl Fn(&str) -> Vec<u8> {
+    let built = game.cargo("build --features dev --message-format json");
+    let messages = built.lines().flat_map(serde_json::from_str::<serde_json::Value>);
+    let out_dir = messages.rev().find_map(|it| it["out_dir"].as_str().map(String::from)).unwrap();
+    let launch = fs::read(format!("{out_dir}/asset-cooker/launch.json")).unwrap();
+    let launch: Launch = serde_json::from_slice(&launch).unwrap();
+
+    move |triple| {
+        let mut script = game.command(&launch.program);
+        script.envs(
+            launch.variables.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))),
+        );
+        script.env_remove("ASSET_BUILD_SERVE").env("DEP_ASSET_RUNTIME_LIVE", "false");
+        script.env("TARGET", triple).env("OUT_DIR", game.path("..").join(triple));
+        script.output().unwrap().stdout
+    }
+}
+
+#[test]
+fn a_phone_without_its_encoders_names_the_feature() {
+    let game = Game::new("no-encoders");
+    game.asset("a.png", png(8, 8, [0; 3]));
+    game.asset("a.png.asset.toml", "format = 'gpu'");
+    let directives = String::from_utf8(build_script(&game)("aarch64-linux-android")).unwrap();
+    assert_says(&directives, &["cargo::error=a.png: ", r#"features = ["mobile"]"#]);
+}
+
 #[test]
 fn each_systems_linker_keeps_the_named_asset_and_drops_the_other() {
     let Some(lld) = tool("lld") else { return };
@@ -23,11 +51,7 @@ fn each_systems_linker_keeps_the_named_asset_and_drops_the_other() {
     let [named, other] = [1, 2].map(|seed| noise(seed, 100));
     game.asset("named.bin", &named);
     game.asset("other.bin", &other);
-    let built = game.cargo("build --features dev --message-format json");
-    let messages = built.lines().flat_map(serde_json::from_str::<serde_json::Value>);
-    let out_dir = messages.rev().find_map(|it| it["out_dir"].as_str().map(String::from)).unwrap();
-    let launch = fs::read(format!("{out_dir}/asset-cooker/launch.json")).unwrap();
-    let launch: Launch = serde_json::from_slice(&launch).unwrap();
+    let script = build_script(&game);
 
     let elf = |machine| format!("-flavor gnu -m {machine} -pie --gc-sections -o linked -e ");
     let targets = [
@@ -44,13 +68,7 @@ fn each_systems_linker_keeps_the_named_asset_and_drops_the_other() {
     ];
     for (triple, arguments) in targets {
         let out_dir = game.path("..").join(triple);
-        let mut script = game.command(&launch.program);
-        script.envs(
-            launch.variables.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))),
-        );
-        script.env_remove("ASSET_BUILD_SERVE").env("DEP_ASSET_RUNTIME_LIVE", "false");
-        let directives =
-            script.env("TARGET", triple).env("OUT_DIR", &out_dir).output().unwrap().stdout;
+        let directives = script(triple);
         assert!(!holds(&directives, "cargo::error"), "{}", String::from_utf8_lossy(&directives));
 
         let folder = out_dir.join(FOLDER);

@@ -65,14 +65,6 @@ fn gpu_goes_by_target_and_role() {
     }
 }
 
-#[cfg(not(feature = "mobile"))]
-#[test]
-fn a_phone_without_its_encoders_names_the_feature() {
-    let project = project("a.png", &png(gradient([8, 8])), "format = 'gpu'");
-    let error = project.error_with(|build| build.target(target(ANDROID)));
-    assert!(error.contains("features = [\"mobile\"]"), "{error}");
-}
-
 #[test]
 fn odd_sizes_are_stretched_to_whole_blocks() {
     for &(format, channels) in NAMED {
