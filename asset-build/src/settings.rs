@@ -12,8 +12,31 @@ use crate::diagnostic::{Diagnostic, Result};
 /// The value that clears a key.
 pub(crate) const NONE: &str = "none";
 
+/// The values that a setting takes, as an editor offers them.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) enum Form {
+    Flag,
+    Whole { least: u32 },
+    Number,
+    Text,
+    Choice(&'static [&'static str]),
+    List(&'static Form),
+    Table(&'static Form),
+}
+
+/// What an editor tells of one setting.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) struct Description {
+    pub key: &'static str,
+    pub doc: &'static str,
+    pub form: Form,
+    pub value: serde_json::Value,
+}
+
 /// The value of one setting.
 pub(crate) trait Value: Sized {
+    const FORM: Form;
+
     fn parse(text: &str) -> Result<Self>;
 
     /// The canonical spelling, which `parse` reads back as an equal value.
@@ -22,6 +45,8 @@ pub(crate) trait Value: Sized {
 
 /// One field of a settings struct: a [`Value`], or a [`Table`] of them.
 pub(crate) trait Field {
+    const FORM: Form;
+
     /// `entry` is the part of the key after its first dot.
     fn set(&mut self, entry: Option<&str>, text: &str) -> Result<()>;
 
@@ -39,20 +64,24 @@ pub(crate) trait Settings {
     fn set(&mut self, key: &str, text: &str) -> Result<()>;
 
     fn pairs(&self) -> Pairs;
+
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    fn describe(&self) -> Vec<Description>;
 }
 
-/// Declares a settings struct. Each field's name is its key, and has a default.
+/// Declares a settings struct. Each field's name is its key, and has a default and a doc
+/// comment, which editors show to users.
 macro_rules! settings {
     (
         $(#[$meta:meta])*
         $vis:vis struct $name:ident {
-            $($(#[$field_meta:meta])* $field:ident: $type:ty = $default:expr,)*
+            $($(#[doc = $doc:literal])+ $field:ident: $type:ty = $default:expr,)*
         }
     ) => {
         $(#[$meta])*
         #[derive(Debug, Clone, PartialEq, serde::Serialize)]
         $vis struct $name {
-            $($(#[$field_meta])* pub $field: $type,)*
+            $($(#[doc = $doc])+ pub $field: $type,)*
         }
 
         impl Default for $name {
@@ -80,6 +109,15 @@ macro_rules! settings {
                 $($crate::settings::Field::list(&self.$field, stringify!($field), &mut pairs);)*
                 pairs
             }
+
+            fn describe(&self) -> Vec<$crate::settings::Description> {
+                vec![$($crate::settings::Description {
+                    key: stringify!($field),
+                    doc: concat!($($doc),+).trim(),
+                    form: <$type as $crate::settings::Field>::FORM,
+                    value: serde_json::json!(self.$field),
+                }),*]
+            }
         }
     };
 }
@@ -101,6 +139,8 @@ macro_rules! choices {
         }
 
         impl $crate::settings::Value for $name {
+            const FORM: $crate::settings::Form = $crate::settings::Form::Choice(&[$($word),*]);
+
             fn parse(text: &str) -> $crate::diagnostic::Result<Self> {
                 match text {
                     $($word => Ok(Self::$choice),)*
@@ -129,6 +169,8 @@ pub(crate) fn expected(what: &str, text: &str) -> Diagnostic {
 }
 
 impl<T: Value> Field for T {
+    const FORM: Form = <T as Value>::FORM;
+
     fn set(&mut self, entry: Option<&str>, text: &str) -> Result<()> {
         if entry.is_some() {
             return Err(Diagnostic::new("this is not a table").hint("give a single value"));
@@ -153,6 +195,8 @@ impl<T> Default for Table<T> {
 }
 
 impl<T: Value> Field for Table<T> {
+    const FORM: Form = Form::Table(&<T as Value>::FORM);
+
     fn set(&mut self, entry: Option<&str>, text: &str) -> Result<()> {
         let entry = entry.ok_or_else(|| expected("a table of names and values", text))?;
         self.0.insert(entry.into(), T::parse(text)?);
@@ -165,6 +209,8 @@ impl<T: Value> Field for Table<T> {
 }
 
 impl Value for bool {
+    const FORM: Form = Form::Flag;
+
     fn parse(text: &str) -> Result<Self> {
         text.parse().map_err(|_| expected("`true` or `false`", text))
     }
@@ -175,6 +221,8 @@ impl Value for bool {
 }
 
 impl Value for NonZeroU32 {
+    const FORM: Form = Form::Whole { least: 1 };
+
     fn parse(text: &str) -> Result<Self> {
         text.parse().map_err(|_| expected("a whole number above zero", text))
     }
@@ -185,6 +233,8 @@ impl Value for NonZeroU32 {
 }
 
 impl Value for u32 {
+    const FORM: Form = Form::Whole { least: 0 };
+
     fn parse(text: &str) -> Result<Self> {
         text.parse().map_err(|_| expected("a whole number, zero or more", text))
     }
@@ -196,6 +246,8 @@ impl Value for u32 {
 
 /// Finite, and never `-0`, so that equal values have one spelling.
 impl Value for f32 {
+    const FORM: Form = Form::Number;
+
     fn parse(text: &str) -> Result<Self> {
         let number = text.parse().ok().filter(|number: &f32| number.is_finite());
         number.map(|number| number + 0.0).ok_or_else(|| expected("a number", text))
@@ -207,6 +259,8 @@ impl Value for f32 {
 }
 
 impl Value for String {
+    const FORM: Form = Form::Text;
+
     fn parse(text: &str) -> Result<Self> {
         Ok(text.into())
     }
@@ -217,6 +271,8 @@ impl Value for String {
 }
 
 impl<T: Value> Value for Option<T> {
+    const FORM: Form = <T as Value>::FORM;
+
     fn parse(text: &str) -> Result<Self> {
         (text != NONE).then(|| T::parse(text)).transpose()
     }
@@ -227,6 +283,8 @@ impl<T: Value> Value for Option<T> {
 }
 
 impl<T: Value> Value for Vec<T> {
+    const FORM: Form = Form::List(&<T as Value>::FORM);
+
     fn parse(text: &str) -> Result<Self> {
         text.split_terminator(',').map(|item| T::parse(item.trim())).collect()
     }

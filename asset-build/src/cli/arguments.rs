@@ -61,6 +61,12 @@ pub(super) enum Command {
         #[command(flatten)]
         selection: Selection,
     },
+    /// Write the files with which editors complete scripts and `.asset.toml`.
+    Definitions {
+        /// The folder to write them to.
+        #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+        out: PathBuf,
+    },
     /// Print a script that completes the arguments of `cargo-assets`.
     Completions { shell: clap_complete::Shell },
 }

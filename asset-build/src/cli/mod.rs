@@ -6,6 +6,7 @@ mod origin;
 mod package;
 mod page;
 mod print;
+mod schema;
 mod session;
 
 use std::collections::HashSet;
@@ -25,6 +26,7 @@ use crate::cargo::driven::other_version;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::disk;
 use crate::inquiry::{Answer, Subject, Task};
+use crate::script::definitions;
 use crate::sources::watch::Watcher;
 
 /// Runs the command that the process was given. Any error makes the exit code 1.
@@ -77,6 +79,7 @@ impl Output {
                 self.show(&ask(selection, Task::Verify)?, print::verified)
             }
             Command::Gc { max_size, selection } => self.gc(selection, *max_size),
+            Command::Definitions { out } => self.definitions(out),
             Command::Completions { shell } => {
                 anstream::print!("{}", completions(*shell));
                 Ok(ExitCode::SUCCESS)
@@ -114,6 +117,19 @@ impl Output {
         };
         let trimmed = trim::trim(&cache, limit, &HashSet::new());
         self.show(&found(json!(trimmed)), |trimmed| print::trimmed(&cache, &trimmed))
+    }
+
+    fn definitions(self, out: &Path) -> Result<ExitCode> {
+        let schema = ("asset.schema.json", format!("{:#}\n", schema::sidecar()));
+        let mut files = Vec::new();
+        for (name, text) in definitions::files().into_iter().chain([schema]) {
+            let file = out.join(name);
+            disk::update(&path::absolute(&file)?, text.as_bytes())?;
+            files.push(file.display().to_string());
+        }
+        self.show(&found(json!({ "files": files })), |_: Value| {
+            files.iter().for_each(|file| print::status("Wrote", file));
+        })
     }
 
     fn show<T: DeserializeOwned>(

@@ -31,6 +31,8 @@ choices! {
 }
 
 impl Importer {
+    pub const WITH_SETTINGS: [Self; 4] = [Self::Texture, Self::Atlas, Self::Scene, Self::Shader];
+
     pub fn by_extension(path: &SourcePath) -> Self {
         match &*path.extension() {
             "png" | "jpg" | "jpeg" | "webp" | "tga" | "bmp" | "gif" | "hdr" | "exr" | "ktx2"
@@ -130,8 +132,7 @@ impl Recipe {
 
     /// The defaults of each importer that has settings.
     pub fn all() -> impl Iterator<Item = Self> {
-        let importers = [Importer::Texture, Importer::Atlas, Importer::Scene, Importer::Shader];
-        importers.into_iter().filter_map(|importer| Self::new(importer).ok())
+        Importer::WITH_SETTINGS.into_iter().filter_map(|importer| Self::new(importer).ok())
     }
 
     pub fn keys(&self) -> &'static [&'static str] {
@@ -140,6 +141,11 @@ impl Recipe {
 
     pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
         settings_of!(self, settings => settings.set(key, text), Err(unknown_key(key, &[KIND])))
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn describe(&self) -> Vec<crate::settings::Description> {
+        settings_of!(self, settings => settings.describe(), Vec::new())
     }
 
     pub fn pairs(&self) -> Pairs {

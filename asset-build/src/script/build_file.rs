@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use rhai::{Dynamic, FnPtr, Map, NativeCallContext};
+use rhai::{Dynamic, Engine, FnPtr, Map, NativeCallContext};
 
 use super::budget::Limits;
 use super::closure::Closure;
@@ -28,9 +28,10 @@ pub(crate) fn evaluate(step: &Arc<Step>) -> Result<Rules> {
     }
     let mut host = Host::new(step);
     let api = Api { rules: Arc::default(), modules: host.modules.clone(), step: step.clone() };
-    api.register(&mut host);
+    let rules = api.rules.clone();
+    register(&mut host.engine, move |context, declare| api.call(context, declare));
     host.load(step.subject(), Limits::default())?;
-    Ok(std::mem::take(&mut *api.rules.lock().unwrap()))
+    Ok(std::mem::take(&mut *rules.lock().unwrap()))
 }
 
 #[derive(Clone)]
@@ -41,46 +42,52 @@ struct Api {
 }
 
 /// One call of a declaring function.
-struct Call<'a> {
+pub(super) struct Call<'a> {
     context: &'a NativeCallContext<'a>,
     origin: Origin,
     rules: &'a mut Rules,
     modules: &'a Modules,
 }
 
-impl Api {
-    fn register(&self, host: &mut Host) {
-        /// Registers a method of [`Call`], with and without a last map of options.
-        macro_rules! declare {
-            ($name:ident($($argument:ident: $type:ty),* ; $options:ident)) => {
-                declare!($name($($argument: $type,)* $options: Map));
-                declare!($name($($argument: $type),*), Map::new());
-            };
-            ($name:ident($($argument:ident: $type:ty),*) $(, $last:expr)?) => {
-                let api = self.clone();
-                host.engine.register_fn(
-                    stringify!($name),
-                    move |context: NativeCallContext, $($argument: $type),*| -> ScriptResult<()> {
-                        api.call(&context, |call| call.$name($($argument,)* $($last)?));
-                        Ok(())
-                    },
-                );
-            };
-        }
-        declare!(shun(pattern: &str));
-        declare!(keep(pattern: &str));
-        declare!(settings(pattern: &str, settings: Map));
-        declare!(variant(pattern: &str, settings: Map));
-        declare!(budget(pattern: &str, limits: Map));
-        declare!(derive(name: &str, source: &str; settings));
-        declare!(atlas(name: &str, members: Dynamic; settings));
-        declare!(scene_script(pattern: &str, script: &str; limits));
-        declare!(generate(path: &str, function: FnPtr; limits));
-        declare!(generate_each(pattern: &str, template: &str, function: FnPtr; limits));
-        declare!(generate_folder(path: &str, function: FnPtr; limits));
-    }
+type Declaration<'a> = Box<dyn FnOnce(Call) -> Result<()> + 'a>;
 
-    fn call(&self, context: &NativeCallContext, declare: impl FnOnce(Call) -> Result<()>) {
+/// Registers the functions of `build.rhai`, which hand their work to `run`.
+pub(super) fn register(
+    engine: &mut Engine,
+    run: impl Fn(&NativeCallContext, Declaration) + Clone + Send + Sync + 'static,
+) {
+    /// Registers a method of [`Call`], with and without a last map of options.
+    macro_rules! declare {
+        ($name:ident($($argument:ident: $type:ty),* ; $options:ident)) => {
+            declare!($name($($argument: $type,)* $options: Map));
+            declare!($name($($argument: $type),*), Map::new());
+        };
+        ($name:ident($($argument:ident: $type:ty),*) $(, $last:expr)?) => {
+            let run = run.clone();
+            engine.register_fn(
+                stringify!($name),
+                move |context: NativeCallContext, $($argument: $type),*| -> ScriptResult<()> {
+                    run(&context, Box::new(|call| call.$name($($argument,)* $($last)?)));
+                    Ok(())
+                },
+            );
+        };
+    }
+    declare!(shun(pattern: &str));
+    declare!(keep(pattern: &str));
+    declare!(settings(pattern: &str, settings: Map));
+    declare!(variant(pattern: &str, settings: Map));
+    declare!(budget(pattern: &str, limits: Map));
+    declare!(derive(name: &str, source: &str; settings));
+    declare!(atlas(name: &str, members: Dynamic; settings));
+    declare!(scene_script(pattern: &str, script: &str; limits));
+    declare!(generate(path: &str, function: FnPtr; limits));
+    declare!(generate_each(pattern: &str, template: &str, function: FnPtr; limits));
+    declare!(generate_folder(path: &str, function: FnPtr; limits));
+}
+
+impl Api {
+    fn call(&self, context: &NativeCallContext, declare: Declaration) {
         let origin = Origin::of(context);
         let rules = &mut *self.rules.lock().unwrap();
         if let Err(error) =

@@ -22,7 +22,7 @@ use crate::source_path::SourcePath;
 const SLOW: Duration = Duration::from_secs(5);
 
 /// What every script can call. Built once, since a run may make thousands of engines.
-static COMMON: LazyLock<[Arc<Module>; 2]> = LazyLock::new(|| {
+pub(super) static COMMON: LazyLock<[Arc<Module>; 2]> = LazyLock::new(|| {
     let mut common = Module::new();
     files::register(&mut common);
     values::register(&mut common);
@@ -69,12 +69,14 @@ pub(crate) fn step_of(call: &NativeCallContext) -> Arc<Step> {
 }
 
 /// The variables that every script has, unless it declares its own of that name.
+pub(super) const VARIABLES: [Variable; 2] =
+    [("target", || Dynamic::from(values::TargetValue)), ("none", || Dynamic::UNIT)];
+
+type Variable = (&'static str, fn() -> Dynamic);
+
 pub(super) fn builtin(name: &str, index: usize, context: &EvalContext) -> Option<Dynamic> {
-    let is_builtin = index == 0 && matches!(name, "target" | "none");
-    (is_builtin && !context.scope().contains(name)).then(|| match name {
-        "target" => Dynamic::from(values::TargetValue),
-        _ => Dynamic::UNIT,
-    })
+    let (_, value) = VARIABLES.iter().find(|(known, _)| index == 0 && *known == name)?;
+    (!context.scope().contains(name)).then(value)
 }
 
 impl Host {

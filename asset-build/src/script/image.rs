@@ -20,7 +20,7 @@ const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 
 /// The `Image` of scripts. Its copies share their pixels until one is written to.
 #[derive(Clone)]
-struct Picture {
+pub(super) struct Picture {
     image: Arc<Image>,
     /// How the pixels are resized and saved.
     role: Role,
@@ -28,7 +28,9 @@ struct Picture {
 
 settings! {
     struct Resizing {
+        /// What the texels mean, which decides how they are filtered and compressed.
         role: Role = Role::Color,
+        /// Whether neighbouring texels are blended. `nearest` suits pixel art.
         filter: Filter = Filter::Linear,
     }
 }

@@ -3,6 +3,8 @@
 mod budget;
 pub(crate) mod build_file;
 pub(crate) mod closure;
+#[cfg(feature = "cli")]
+pub(crate) mod definitions;
 mod errors;
 mod files;
 mod host;

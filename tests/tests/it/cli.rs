@@ -1,6 +1,7 @@
 //! `cargo assets`, run as a user runs it.
 
 mod budgets;
+mod definitions;
 mod init;
 mod package;
 mod questions;

@@ -26,15 +26,23 @@ settings! {
         page_size: NonZeroU32 = NonZeroU32::new(2048).expect("this is not zero"),
         /// The pixels around each sprite that repeat its edge.
         padding: u32 = 1,
+        /// Cuts off each sprite's transparent borders.
         trim: bool = false,
+        /// Whether smaller levels are made.
         mips: bool = false,
         /// How many levels `mips` gives. Each further one doubles the room between sprites.
         mip_levels: NonZeroU32 = NonZeroU32::new(3).expect("this is not zero"),
+        /// How texels are stored. `gpu` is the usual compressed format of the target.
         format: Format = Format::Lossless,
+        /// What the texels mean, which decides how they are filtered and compressed.
         role: Role = Role::Color,
+        /// How long the encoder may search.
         quality: Quality = Quality::Default,
+        /// Multiplies colour by alpha, in linear light.
         premultiply: bool = false,
+        /// Whether neighbouring texels are blended. `nearest` suits pixel art.
         filter: Filter = Filter::Linear,
+        /// What a sampler finds past the edges: one way for both axes, or one for each.
         wrap: Wrap = Wrap::Clamp,
     }
 }

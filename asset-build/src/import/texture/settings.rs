@@ -52,20 +52,31 @@ choices! {
 
 settings! {
     pub(crate) struct TextureSettings {
+        /// How texels are stored. `gpu` is the usual compressed format of the target.
         format: Format = Format::Lossless,
+        /// What the texels mean, which decides how they are filtered and compressed.
         role: Role = Role::Color,
+        /// Whether smaller levels are made.
         mips: bool = false,
+        /// The most pixels on the longer side. It never enlarges.
         max_size: Option<NonZeroU32> = None,
+        /// How long the encoder may search.
         quality: Quality = Quality::Default,
+        /// Whether neighbouring texels are blended. `nearest` suits pixel art.
         filter: Filter = Filter::Linear,
+        /// What a sampler finds past the edges: one way for both axes, or one for each.
         wrap: Wrap = Wrap::Repeat,
+        /// Multiplies colour by alpha, in linear light.
         premultiply: bool = false,
+        /// The threshold of the shader's alpha test.
         alpha_cutoff: Option<f32> = None,
         /// Whether EXIF orientation is obeyed.
         orient: bool = true,
+        /// What the picture is cut into.
         shape: Shape = Shape::Flat,
-        /// The grid of an array's layers.
+        /// The columns in the grid of an array's layers.
         columns: Option<NonZeroU32> = None,
+        /// The rows in the grid of an array's layers.
         rows: Option<NonZeroU32> = None,
     }
 }

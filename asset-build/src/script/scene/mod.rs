@@ -1,6 +1,6 @@
 //! Runs the scripts of one scene, and exports what they ask for.
 
-mod api;
+pub(super) mod api;
 mod captures;
 mod session;
 mod sidecar;
@@ -20,6 +20,8 @@ use crate::import::scene::{SceneSettings, formats};
 use crate::import::{Imported, Inputs};
 use crate::source_path::SourcePath;
 use session::{Queued, Session, Shared};
+#[cfg(feature = "cli")]
+pub(crate) use sidecar::GroupKind;
 
 /// All that the plan decides about one scene.
 #[derive(Serialize)]

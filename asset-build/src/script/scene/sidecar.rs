@@ -17,7 +17,7 @@ use crate::source_path::SourcePath;
 type Toml<'a> = Spanned<DeValue<'a>>;
 
 choices! {
-    enum GroupKind {
+    pub(crate) enum GroupKind {
         Mesh = "mesh",
         Collider = "collider",
         Prefab = "prefab",

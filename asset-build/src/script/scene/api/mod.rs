@@ -21,7 +21,7 @@ use super::session::Shared;
 pub(super) use manifest::read_limits;
 
 /// Built once, since a run may make thousands of engines.
-pub(super) static MODULE: LazyLock<Arc<Module>> = LazyLock::new(|| {
+pub(in crate::script) static MODULE: LazyLock<Arc<Module>> = LazyLock::new(|| {
     let mut module = Module::new();
     scene::register(&mut module);
     node::register(&mut module);
@@ -54,6 +54,28 @@ pub(super) fn is_handle(value: &Dynamic) -> bool {
         || value.is::<Handle<manifest::TheManifest>>()
         || value.is::<Handle<props::Owner>>()
         || convert::item_from_script(value).is_some()
+}
+
+/// The types that [`MODULE`] declares.
+#[cfg(feature = "cli")]
+pub(in crate::script) fn types() -> Vec<crate::script::definitions::Type> {
+    use crate::import::scene::graph::{Camera, Clip, Id, Light, Material, Mesh, Node};
+    use crate::import::scene::parts::manifest::Group;
+    use crate::import::scene::parts::value::{EntityId, PrimitiveId, for_items};
+    use crate::script::definitions::Type;
+
+    macro_rules! with_items {
+        ($($variant:ident($id:ty) $noun:literal,)*) => {
+            vec![
+                Type::of::<Handle<scene::TheScene>>(),
+                Type::of::<Handle<manifest::TheManifest>>(),
+                Type::of::<Handle<manifest::Out>>(),
+                Type::of::<Handle<props::Owner>>(),
+                $(Type::of::<Handle<$id>>(),)*
+            ]
+        };
+    }
+    for_items!(with_items)
 }
 
 /// `scene`, `manifest` and `out`.
