@@ -1,4 +1,4 @@
-//! `cargo assets`. It hands [requests](crate::inquiry) to the engine, and presents the answers.
+//! `cargo assets`. It hands requests to the engine, and presents the answers.
 
 mod arguments;
 mod init;
