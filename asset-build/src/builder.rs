@@ -9,6 +9,7 @@ use asset_runtime::internal::Listed;
 use asset_runtime::{AssetPath, Kind};
 use serde::de::DeserializeOwned;
 
+use crate::cache::remote;
 use crate::context::Context;
 use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
@@ -266,6 +267,7 @@ impl Build {
         Ok(Project {
             roots,
             cache,
+            remote: remote::configured(),
             outputs,
             libraries: surroundings.libraries,
             target: Arc::new(self.target.unwrap_or(surroundings.target)),

@@ -10,6 +10,7 @@ pub mod pictures;
 mod probe;
 mod project;
 pub mod samples;
+pub mod servers;
 pub mod timing;
 mod validator;
 mod vertex_cache;

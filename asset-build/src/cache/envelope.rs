@@ -1,7 +1,7 @@
 //! Values in files, behind a checksum. A damaged file reads as an absent one.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use serde::Serialize;
@@ -11,17 +11,21 @@ use crate::digest::Digest;
 use crate::disk;
 
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    let bytes = fs::read(path).ok()?;
+    open(&fs::read(path).ok()?)
+}
+
+pub(super) fn open<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (checksum, body) = bytes.split_first_chunk()?;
     (checksum_of(body).as_bytes() == checksum).then(|| postcard::from_bytes(body).ok())?
 }
 
 pub(crate) fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    disk::replace(path, &seal(value)?)
+}
+
+pub(super) fn seal(value: &impl Serialize) -> io::Result<Vec<u8>> {
     let body = postcard::to_stdvec(value).map_err(io::Error::other)?;
-    disk::replace_with(path, |file| {
-        file.write_all(checksum_of(&body).as_bytes())?;
-        file.write_all(&body)
-    })
+    Ok([&checksum_of(&body).as_bytes()[..], &body].concat())
 }
 
 /// Covers this crate's sources too, since the encoding does not describe itself.

@@ -5,6 +5,7 @@
 
 pub(crate) mod code;
 pub(crate) mod envelope;
+pub(crate) mod remote;
 pub(crate) mod trim;
 
 use std::collections::{HashMap, HashSet};
@@ -26,6 +27,12 @@ use crate::import::Content;
 pub(crate) struct Blob {
     pub digest: Digest,
     pub size: u64,
+}
+
+impl Blob {
+    fn of(bytes: &[u8]) -> Self {
+        Self { digest: Digest::of_bytes(bytes), size: bytes.len() as u64 }
+    }
 }
 
 pub(crate) struct Cache {
@@ -55,7 +62,10 @@ impl Cache {
     }
 
     pub fn put(&self, bytes: Content) -> Blob {
-        let blob = Blob { digest: Digest::of_bytes(&bytes), size: bytes.len() as u64 };
+        self.put_as(Blob::of(&bytes), bytes)
+    }
+
+    fn put_as(&self, blob: Blob, bytes: Content) -> Blob {
         if self.holds(blob) {
             return blob;
         }

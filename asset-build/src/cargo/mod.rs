@@ -13,6 +13,7 @@ use asset_runtime::index::{DIGEST_VARIABLE, FOLDER};
 use self::cooker::Serve;
 use self::environment::{EMBED_VARIABLE, Environment, Mode};
 use crate::builder::{self, Build, CACHE_VARIABLE};
+use crate::cache::remote;
 use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::emit::Bytes;
@@ -94,7 +95,10 @@ fn watch(environment: &Environment, project: &Project, tally: &Tally) -> Result<
     if environment.for_shipping {
         directive("rerun-if-changed", environment.out_dir.join("never-written").display())?;
     }
-    for name in [CACHE_VARIABLE, PLATFORM_VARIABLE, EMBED_VARIABLE, "DOCS_RS"] {
+    for name in [CACHE_VARIABLE, PLATFORM_VARIABLE, EMBED_VARIABLE, "DOCS_RS"]
+        .iter()
+        .chain(&remote::VARIABLES)
+    {
         directive("rerun-if-env-changed", name)?;
     }
     tally.outside.iter().try_for_each(|outside| match outside {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 
 use crate::cache::trim::parse_size;
+use crate::cook::shard::Shard;
 
 /// Cooks a game's assets, and tells what was built, why, and at what cost.
 #[derive(Parser)]
@@ -32,7 +33,16 @@ pub(super) enum Command {
     /// Add the pipeline to a package.
     Init(Init),
     /// Cook the assets into a folder of products, listed in assets.json.
-    Build(Export),
+    Build {
+        /// The folder for the products. Only files that an earlier run wrote are removed from it.
+        #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, required_unless_present = "shard")]
+        out: Option<PathBuf>,
+        /// Cook only part K of N into the shared cache, and export nothing.
+        #[arg(long, value_name = "K/N", conflicts_with = "out")]
+        shard: Option<Shard>,
+        #[command(flatten)]
+        selection: Selection,
+    },
     /// Build, and build again whenever a source is saved.
     Watch(Export),
     /// Report all errors, and export nothing.

@@ -62,8 +62,10 @@ impl Output {
         let ask = |selection, task| Session::open(selection)?.ask(task);
         match command {
             Command::Init(init) => self.show(&found(json!(init::run(init)?)), print::changes),
-            Command::Build(Export { out, selection }) => {
-                self.show(&ask(selection, Task::Export(path::absolute(out)?))?, print::nothing)
+            Command::Build { out, shard, selection } => {
+                let out = out.as_ref().map(path::absolute).transpose()?;
+                let task = out.map(Task::Export).or(shard.map(Task::Shard));
+                self.show(&ask(selection, task.expect("one is required"))?, print::nothing)
             }
             Command::Watch(export) => self.watch(export),
             Command::Check(selection) => self.show(&ask(selection, Task::Check)?, print::nothing),

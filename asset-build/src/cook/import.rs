@@ -37,6 +37,7 @@ pub(super) fn run_all(world: &Arc<World>, jobs: &[Arc<Job>], depth: Depth) -> Ve
     distinct.sort_by_key(|(size, import)| (std::cmp::Reverse(*size), import.key));
     distinct.dedup_by_key(|(_, import)| import.key);
 
+    world.prefetch(distinct.iter().map(|(_, import)| (import.key, None)));
     let runs = map_in_order(&distinct, |(_, import)| (import.key, import.run(world)));
     let runs: HashMap<Digest, Arc<Run>> = runs.into_iter().collect();
     let run_of = |import: Result<Import>| {
@@ -150,7 +151,7 @@ pub(crate) fn file(job: &Job) -> &SourcePath {
     }
 }
 
-fn size(world: &World, input: &Input) -> u64 {
+pub(super) fn size(world: &World, input: &Input) -> u64 {
     match input {
         Input::File { path, .. } => world.files.size(path),
         Input::Embedded(blob) => blob.size,

@@ -8,6 +8,7 @@ pub(crate) mod history;
 pub(crate) mod import;
 pub(crate) mod link;
 pub(crate) mod measure;
+pub(crate) mod shard;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;

@@ -22,6 +22,9 @@ use crate::source_path::SourcePath;
 /// How many runs one key keeps, so that switching between targets or branches stays cheap.
 const RUNS_KEPT: usize = 8;
 
+/// The runs of one key, the newest first.
+pub(super) type Runs = Vec<Arc<Run>>;
+
 /// One run of a step.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Run {
@@ -73,13 +76,17 @@ impl World {
         generator: Option<usize>,
         work: &dyn Fn(&Arc<Step>) -> Result<Imported>,
     ) -> Result<Arc<Run>, Pending> {
-        let key = Digest::of(&(self.code(), key));
-        let mut runs: Vec<Arc<Run>> = self.cache.record(key).unwrap_or_default();
-        for run in &runs {
-            if self.still_holds(&run.reads, generator)? && run.is_in(&self.cache) {
-                self.tally().cached += 1;
-                return Ok(run.clone());
-            }
+        let key = self.with_code(key);
+        let runs: Runs = self.cache.record(key).unwrap_or_default();
+        if let Some(run) = self.usable(&runs, generator)? {
+            self.tally().cached += 1;
+            self.share(key, &run);
+            return Ok(run);
+        }
+        if let Some(run) = self.shared_run(key, generator)? {
+            self.tally().cached += 1;
+            self.cache.put_record(key, &with_newest(runs, &run));
+            return Ok(run);
         }
 
         let (step, start) = (Step::new(self, subject, generator), SystemTime::now());
@@ -99,12 +106,28 @@ impl World {
         });
         // A step may have swallowed the error of a file that changed or was damaged under it.
         if run.output.is_ok() && !self.should_restart() {
-            runs.retain(|other| other.reads != run.reads);
-            runs.insert(0, run.clone());
-            runs.truncate(RUNS_KEPT);
-            self.cache.put_record(key, &runs);
+            self.cache.put_record(key, &with_newest(runs, &run));
+            self.share(key, &run);
         }
         Ok(run)
+    }
+
+    /// The first of `runs` that still holds, and whose blobs are at hand.
+    pub(super) fn usable(
+        &self,
+        runs: &Runs,
+        asking: Option<usize>,
+    ) -> Result<Option<Arc<Run>>, Pending> {
+        for run in runs {
+            if self.still_holds(&run.reads, asking)? && run.is_in(&self.cache) {
+                return Ok(Some(run.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn with_code(&self, key: Digest) -> Digest {
+        Digest::of(&(self.code(), key))
     }
 
     /// A small fact that follows from `key` alone.
@@ -112,7 +135,7 @@ impl World {
     where
         T: Serialize + serde::de::DeserializeOwned,
     {
-        let key = Digest::of(&(self.code(), key));
+        let key = self.with_code(key);
         let found = || catch_panic(find).inspect(|fact| self.cache.put_record(key, fact));
         self.cache.record(key).map_or_else(found, Ok)
     }
@@ -144,12 +167,23 @@ impl Run {
         Arc::new(Self { reads, ingredients, warnings, output: Err(error), scripts, timing })
     }
 
-    fn is_in(&self, cache: &Cache) -> bool {
-        self.output.as_ref().is_ok_and(|output| {
-            output.products.iter().all(|product| cache.holds(product.blob))
-                && output.images.iter().all(|&(_, blob)| cache.holds(blob))
+    pub(super) fn blobs(&self) -> impl Iterator<Item = Blob> {
+        self.output.iter().flat_map(|output| {
+            let products = output.products.iter().map(|product| product.blob);
+            products.chain(output.images.iter().map(|&(_, blob)| blob))
         })
     }
+
+    pub(super) fn is_in(&self, cache: &Cache) -> bool {
+        self.output.is_ok() && self.blobs().all(|blob| cache.holds(blob))
+    }
+}
+
+pub(super) fn with_newest(mut runs: Runs, run: &Arc<Run>) -> Runs {
+    runs.retain(|other| other.reads != run.reads);
+    runs.insert(0, run.clone());
+    runs.truncate(RUNS_KEPT);
+    runs
 }
 
 fn store(mut imported: Imported, cache: &Cache) -> Output {

@@ -4,6 +4,7 @@ pub(crate) mod files;
 pub(crate) mod memo;
 pub(crate) mod pool;
 pub(crate) mod query;
+mod share;
 mod step;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,8 +14,10 @@ use std::time::Duration;
 
 use files::Files;
 use query::Outside;
+use share::Offers;
 pub(crate) use step::Step;
 
+use crate::cache::remote::Remote;
 use crate::cache::{Cache, code};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
@@ -34,6 +37,7 @@ pub(crate) struct Project {
     /// The main root comes first.
     pub roots: Vec<Root>,
     pub cache: PathBuf,
+    pub remote: Option<Arc<Remote>>,
     /// Folders that the build writes, and so must not read.
     pub outputs: Vec<PathBuf>,
     /// Identifies the built-in steps, where that can be done apart from the running program.
@@ -47,9 +51,11 @@ pub(crate) struct Project {
 pub(crate) struct World {
     pub files: Files,
     pub cache: Arc<Cache>,
+    pub remote: Option<Arc<Remote>>,
     pub target: Arc<Target>,
     pub extensions: Arc<Extensions>,
     pub scripts: Arc<Compiled>,
+    offers: Arc<Offers>,
     stamps: Arc<Stamps>,
     built_in: Option<Digest>,
     program: Arc<OnceLock<Digest>>,
@@ -91,6 +97,10 @@ impl Project {
             let mut tally = std::mem::take(&mut *world.tally());
             ran += tally.ran;
             if !world.should_restart() || attempt == ATTEMPTS {
+                if let Some(remote) = &self.remote {
+                    remote.finish_uploads();
+                    tally.warnings.extend(remote.take_warning());
+                }
                 tally.warnings.extend(world.cache.keep_small().err());
                 tally.warnings.extend(world.cache.warning());
                 let result = result.filter(|_| tally.errors.is_empty());
@@ -117,6 +127,8 @@ impl Project {
             target: self.target.clone(),
             extensions: self.extensions.clone(),
             scripts: Arc::default(),
+            remote: self.remote.clone(),
+            offers: Arc::default(),
             stamps,
             built_in: self.libraries,
             program: earlier.map(|earlier| earlier.program.clone()).unwrap_or_default(),
@@ -135,6 +147,8 @@ impl World {
             target: self.target.clone(),
             extensions: self.extensions.clone(),
             scripts: Arc::default(),
+            remote: self.remote.clone(),
+            offers: Arc::default(),
             stamps: self.stamps.clone(),
             built_in: self.built_in,
             program: self.program.clone(),

@@ -22,6 +22,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::builder::{Build, Surroundings};
+use crate::cook::shard::Shard;
 use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::emit::export;
@@ -46,6 +47,7 @@ pub(crate) enum Task {
     Locate,
     Check,
     Export(PathBuf),
+    Shard(Shard),
     List,
     Survey,
     Explain(Subject),
@@ -110,6 +112,9 @@ impl Request {
                 }
                 Ok(json!({}))
             }),
+            Task::Shard(shard) => {
+                self.run(project, |world| Ok(json!({ "shard": shard.cook(world)? })))
+            }
             Task::List => self.run(project, |world| Ok(json!(survey::list(&list(world)?)))),
             Task::Survey => self.run(project, |world| Ok(json!(survey::survey(&list(world)?)?))),
             Task::Explain(subject) => self.run(project, |world| {

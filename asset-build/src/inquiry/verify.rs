@@ -24,7 +24,7 @@ pub(super) fn outputs(listing: &Listing) -> Outputs {
     listing.steps().map(|step| (step.name, Digest::of(&step.run.output))).collect()
 }
 
-/// Has `cook` work with the project's cache, and then with an empty one.
+/// Has `cook` work with the project's caches, and then with only an empty one.
 pub(super) fn verify(
     project: &Project,
     cook: impl Fn(&Project) -> (Option<Outputs>, Tally),
@@ -37,7 +37,8 @@ pub(super) fn verify(
         Ok(folder) => folder,
         Err(error) => return (None, Tally::failed(error.into())),
     };
-    let (fresh, mut tally) = cook(&Project { cache: empty.path().into(), ..project.clone() });
+    let (fresh, mut tally) =
+        cook(&Project { cache: empty.path().into(), remote: None, ..project.clone() });
     let Some(fresh) = fresh else { return (None, tally) };
 
     let names: BTreeSet<&String> = cached.keys().chain(fresh.keys()).collect();

@@ -184,6 +184,8 @@ impl Server {
         }
         // The build has warned of a limit that cannot be read.
         let _ = snapshot.map(|snapshot| snapshot.world.cache.keep_small());
+        let remote = snapshot.and_then(|snapshot| snapshot.world.remote.as_ref());
+        remote.and_then(|it| it.take_warning()).inspect(|warning| tell("warning", warning));
         let unheard = news.errors.iter().filter(|error| !self.current.has_reported(error));
         unheard.for_each(|error| tell("error", error));
     }

@@ -200,6 +200,7 @@ impl Waves<'_> {
 
     fn run_one(&mut self) {
         let numbered: Vec<(usize, &Task)> = self.tasks.iter().enumerate().collect();
+        self.world.prefetch(numbered.iter().map(|&(index, task)| (self.key(task), Some(index))));
         let results = map_in_order(&numbered, |&(index, task)| self.attempt(index, task));
 
         let waits = results.iter().map(|result| result.as_ref().err().copied());
@@ -222,17 +223,6 @@ impl Waves<'_> {
             )));
         }
         let code = &self.rules.generators[*generator].code;
-        let code_key = match code {
-            Code::Rhai(closure) => {
-                closure.key.unwrap_or_else(|| Digest::of(&(self.plan_key, generator)))
-            }
-            Code::Rust(_) => {
-                // Those in Rust come last, so an edit of `build.rhai` leaves this number alone.
-                let from_end = self.rules.generators.len() - generator;
-                // `main` may choose its generators by the target, unseen by any step.
-                Digest::of(&(self.world.program(), from_end, &*self.world.target))
-            }
-        };
         let work = |step: &Arc<Step>| {
             let files = match code {
                 Code::Rhai(closure) if *is_folder => closure.folder(step)?,
@@ -246,8 +236,22 @@ impl Waves<'_> {
                 |(name, bytes)| Product { label: Some(name), ..Product::new(Kind::Bytes, bytes) };
             Ok(Imported { products: files.into_iter().map(product).collect(), images: Vec::new() })
         };
-        let key = Digest::of(&("generate", code_key, path, source, is_folder));
-        self.world.run(key, path, Some(index), &work)
+        self.world.run(self.key(task), path, Some(index), &work)
+    }
+
+    fn key(&self, Task { generator, path, is_folder, source }: &Task) -> Digest {
+        let code_key = match &self.rules.generators[*generator].code {
+            Code::Rhai(closure) => {
+                closure.key.unwrap_or_else(|| Digest::of(&(self.plan_key, generator)))
+            }
+            Code::Rust(_) => {
+                // Those in Rust come last, so an edit of `build.rhai` leaves this number alone.
+                let from_end = self.rules.generators.len() - generator;
+                // `main` may choose its generators by the target, unseen by any step.
+                Digest::of(&(self.world.program(), from_end, &*self.world.target))
+            }
+        };
+        Digest::of(&("generate", code_key, path, source, is_folder))
     }
 
     fn finish(&mut self, task: &Task, run: &Arc<Run>) {

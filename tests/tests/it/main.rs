@@ -29,6 +29,8 @@ mod gpu_meshes;
 mod gpu_upload;
 #[cfg(all(feature = "gltf", feature = "texture"))]
 mod models;
+#[cfg(all(unix, feature = "cli", feature = "default"))]
+mod remote;
 #[cfg(all(feature = "gltf", feature = "fbx", feature = "collider"))]
 mod scene_scripts;
 #[cfg(feature = "shader")]
