@@ -226,8 +226,8 @@ fn assets_cook_once_and_only_when_asked_for() {
     let records = || asset_tests::files(&game.path("../cache/steps")).len();
     probe.eventually("6", |_| Some(records().to_string()).filter(|count| count != "6"));
 
-    // The cache may be deleted at any time.
-    fs::remove_dir_all(game.path("../cache")).unwrap();
+    // The cache may go at any time. It is moved, since deleting it fails while the cooker still adds to it.
+    fs::rename(game.path("../cache"), game.path("../old-cache")).unwrap();
     game.asset("0.txt", "1");
     probe.until("text 0.txt", "1");
     assert_eq!(probe.ask("size logo.png"), "8x8");
