@@ -21,6 +21,7 @@ pub struct Channel {
     /// The node's index in the model of the same source.
     pub node: u32,
     pub node_name: Str,
+    pub earlier_namesakes: u32,
     pub property: u16,
     pub interpolation: u16,
     pub times: Span<f32>,

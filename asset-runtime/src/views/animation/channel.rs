@@ -47,6 +47,12 @@ impl<'a> Channel<'a> {
         self.record.node_name.read(self.block)
     }
 
+    /// How many nodes of that name come before its node, in the clip's own model. With the name,
+    /// this tells the node where no [`Model`] is at hand.
+    pub fn earlier_namesakes(self) -> usize {
+        self.record.earlier_namesakes as usize
+    }
+
     /// The node that it animates in `model`, if that has one of the right name.
     pub fn node(self, model: &Model) -> Option<Node<'_>> {
         // The index spares a search in the clip's own model, and tells equal names apart.

@@ -20,7 +20,7 @@ pub(in super::super) fn lone_clip(
 ) -> Result<Vec<u8>> {
     let mut tables = Writer::default();
     let tracks = tracks(&mut tables, &mut Stored::new(), scene, nodes, clip);
-    let header = record(&mut tables, scene, clip, &tracks);
+    let header = record(&mut tables, scene, &earlier_namesakes(scene, nodes), clip, &tracks);
     tables.finish(&header).ok_or_else(too_large)
 }
 
@@ -40,9 +40,17 @@ pub(super) fn all(out: &mut Output, contents: &Contents) -> Span<layout::Clip> {
             describer.clip(clip, tracks);
         }
     }
+    let namesakes = earlier_namesakes(scene, nodes);
     let records: Vec<_> =
-        clips().map(|(clip, it)| record(&mut out.tables, scene, clip, it)).collect();
+        clips().map(|(clip, it)| record(&mut out.tables, scene, &namesakes, clip, it)).collect();
     out.tables.push(&records)
+}
+
+/// For each node, how many before it have its name.
+fn earlier_namesakes(scene: &Scene, nodes: &[Id<Node>]) -> Vec<u32> {
+    let mut counts = HashMap::new();
+    let names = nodes.iter().map(|&node| &scene[node].name);
+    names.map(|name| *counts.entry(name).and_modify(|count| *count += 1).or_insert(0)).collect()
 }
 
 /// A channel whose keys have been written.
@@ -86,12 +94,14 @@ fn tracks<'a, H: Pod>(
 fn record<H: Pod>(
     tables: &mut Writer<H>,
     scene: &Scene,
+    earlier_namesakes: &[u32],
     clip: &Clip,
     tracks: &[Track],
 ) -> layout::Clip {
     let channels = tracks.iter().map(|&Track { channel, node, times, values }| layout::Channel {
         node,
         node_name: tables.text(&scene[channel.node].name),
+        earlier_namesakes: earlier_namesakes[node as usize],
         property: match channel.values {
             Keys::Translation(_) => layout::Channel::TRANSLATION,
             Keys::Rotation(_) => layout::Channel::ROTATION,
