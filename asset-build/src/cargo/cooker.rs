@@ -21,15 +21,21 @@ const SERVE_VARIABLE: &str = "ASSET_BUILD_SERVE";
 /// written down, and comes from the game.
 const PREFIXES: [&str; 5] =
     ["CARGO_CFG_", "CARGO_FEATURE_", "CARGO_MANIFEST_", "CARGO_PKG_", "DEP_"];
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 17] = [
     "CARGO",
+    "CARGO_ENCODED_RUSTFLAGS",
     "DEBUG",
     "DOCS_RS",
     "HOST",
+    "NUM_JOBS",
     "OPT_LEVEL",
     "OUT_DIR",
     "PROFILE",
     "RUSTC",
+    "RUSTC_LINKER",
+    "RUSTC_WORKSPACE_WRAPPER",
+    "RUSTC_WRAPPER",
+    "RUSTDOC",
     "TARGET",
     CACHE_VARIABLE,
     PLATFORM_VARIABLE,

@@ -25,8 +25,6 @@ pub(super) struct Environment {
     pub out_dir: PathBuf,
     pub manifest: PathBuf,
     pub target: Target,
-    /// Whether the `release` feature is on.
-    pub for_shipping: bool,
 }
 
 fn variable(name: &str) -> Result<String> {
@@ -51,8 +49,7 @@ impl Environment {
             true => Mode::Live,
             false => Mode::Sealed,
         };
-        let for_shipping = runtime("DEP_ASSET_RUNTIME_RELEASE")?;
-        let release = for_shipping || variable("PROFILE")? == "release";
+        let release = runtime("DEP_ASSET_RUNTIME_RELEASE")? || variable("PROFILE")? == "release";
         let mut features: Vec<String> =
             variable("CARGO_CFG_FEATURE")?.split_terminator(',').map(String::from).collect();
         features.sort();
@@ -62,13 +59,7 @@ impl Environment {
             features,
             ..Target::default()
         };
-        Ok(Self {
-            mode,
-            out_dir,
-            manifest: variable("CARGO_MANIFEST_PATH")?.into(),
-            target,
-            for_shipping,
-        })
+        Ok(Self { mode, out_dir, manifest: variable("CARGO_MANIFEST_PATH")?.into(), target })
     }
 
     pub fn surroundings(&self, libraries: Option<Digest>) -> Surroundings {

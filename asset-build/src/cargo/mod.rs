@@ -5,7 +5,7 @@ pub(crate) mod driven;
 mod environment;
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use asset_runtime::index::{DIGEST_VARIABLE, FOLDER};
@@ -91,13 +91,13 @@ fn watch(environment: &Environment, project: &Project, tally: &Tally) -> Result<
         directive("rerun-if-changed", path.display())?;
     }
     // Cargo misses a file that is overwritten with an older time, as by unzipping. It always reruns
-    // a script that watches an absent path, so a build for shipping looks for itself.
-    if environment.for_shipping {
+    // a script that watches an absent path, so a release build looks for itself.
+    if environment.target.release && !project.roots.iter().all(|it| is_downloaded(&it.folder)) {
         directive("rerun-if-changed", environment.out_dir.join("never-written").display())?;
     }
     for name in [CACHE_VARIABLE, PLATFORM_VARIABLE, EMBED_VARIABLE, "DOCS_RS"]
-        .iter()
-        .chain(&remote::VARIABLES)
+        .into_iter()
+        .chain(remote::public_variables())
     {
         directive("rerun-if-env-changed", name)?;
     }
@@ -105,6 +105,14 @@ fn watch(environment: &Environment, project: &Project, tally: &Tally) -> Result<
         Outside::Variable(name) => directive("rerun-if-env-changed", name),
         Outside::Program(path) => directive("rerun-if-changed", path.display()),
     })
+}
+
+/// Whether Cargo fetched `folder` from a registry or from git, so that it never changes.
+fn is_downloaded(folder: &Path) -> bool {
+    let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
+    let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+    let home = home.and_then(|home| home.canonicalize().ok());
+    home.is_some_and(|home| ["registry", "git"].iter().any(|it| folder.starts_with(home.join(it))))
 }
 
 fn link(environment: &Environment, folder: &Path, embedded: &Embedded) -> Result<()> {

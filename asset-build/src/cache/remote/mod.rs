@@ -14,8 +14,12 @@ const URL_VARIABLE: &str = "ASSET_BUILD_REMOTE";
 pub(crate) const WRITE_VARIABLE: &str = "ASSET_BUILD_REMOTE_WRITE";
 const TIMEOUT_VARIABLE: &str = "ASSET_BUILD_REMOTE_TIMEOUT";
 
-/// For Cargo to watch. It writes their values to disk, so credentials are not among them.
-pub(crate) const VARIABLES: [&str; 3] = [URL_VARIABLE, WRITE_VARIABLE, TIMEOUT_VARIABLE];
+/// For Cargo to watch. It writes their values to disk, so none of them may hold a secret: neither
+/// the credentials, nor an address with a password or a token in it.
+pub(crate) fn public_variables() -> impl Iterator<Item = &'static str> {
+    let is_public = variable(URL_VARIABLE).is_none_or(|url| !url.contains(['@', '?', '#']));
+    [WRITE_VARIABLE, TIMEOUT_VARIABLE].into_iter().chain(is_public.then_some(URL_VARIABLE))
+}
 
 /// The shared cache that the environment names, if any. This does not yet reach for the network.
 pub(crate) fn configured() -> Option<Arc<Remote>> {

@@ -81,13 +81,13 @@ fn a_release_holds_no_tools_even_when_another_crate_turns_on_dev() {
 }
 
 #[test]
-fn a_build_for_shipping_sees_a_file_that_was_overwritten_with_an_older_time() {
+fn a_release_build_sees_a_file_that_was_overwritten_with_an_older_time() {
     let game = Game::new("unzipped");
     game.main(r#"print!("{}", assets::A_TXT.get());"#);
     for text in ["old", "new"] {
-        game.asset("a.txt", text);
+        game.write("assets/a.txt", text);
         let file = fs::File::options().write(true).open(game.path("assets/a.txt")).unwrap();
         file.set_modified(std::time::UNIX_EPOCH).unwrap();
-        assert_eq!(game.run("--features release"), text);
+        assert_eq!(game.run("--release"), text);
     }
 }
