@@ -62,14 +62,16 @@ pub fn lookup<'a, L: Listed>(
         Ok(index) => &assets[index],
         Err(_) => respell(assets, text.parse().map_err(FindError::Malformed)?)?,
     };
-    match expected {
-        Some(expected) if expected != asset.kind() => Err(FindError::WrongKind {
-            path: AssetPath::from_canonical(asset.text()),
-            expected,
-            found: asset.kind(),
-        }),
-        _ => Ok(asset),
+    expected.map_or(Ok(()), |expected| check_kind(asset.text(), asset.kind(), expected))?;
+    Ok(asset)
+}
+
+/// Fails unless the asset whose canonical path is `text` is of the kind `expected`.
+pub fn check_kind(text: &str, found: Kind, expected: Kind) -> Result<(), FindError> {
+    if found == expected {
+        return Ok(());
     }
+    Err(FindError::WrongKind { path: AssetPath::from_canonical(text), expected, found })
 }
 
 /// Like [`lookup`], without the cost of explaining a miss.

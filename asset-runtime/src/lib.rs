@@ -42,7 +42,7 @@ pub use views::*;
 /// What generated code and the other crates of the pipeline use. It has no stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::catalog::{Catalog, Listed, lookup, nearest, select};
+    pub use crate::catalog::{Catalog, Listed, check_kind, lookup, nearest, select};
     pub use crate::changes::changes;
     #[cfg(feature = "serde")]
     pub use crate::decode::decode;

@@ -29,7 +29,7 @@ use crate::sources::{Root, Sources};
 use crate::target::Target;
 
 /// How often a run starts again because a file changed under it or the cache was damaged.
-const ATTEMPTS: usize = 4;
+pub(crate) const ATTEMPTS: usize = 4;
 
 /// All that a caller tells the engine. The engine itself knows nothing of Cargo.
 #[derive(Clone)]

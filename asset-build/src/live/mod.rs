@@ -4,6 +4,7 @@
 //! its cost does not grow with the project. The second plans everything anew and checks every asset
 //! that the game holds. Only the second has to be right; the first only makes it sooner.
 
+mod batch;
 mod current;
 mod lane;
 mod runs;
@@ -12,6 +13,7 @@ mod snapshot;
 mod tracker;
 
 use std::num::NonZeroUsize;
+use std::sync::mpsc;
 use std::{io, process, thread};
 
 use asset_runtime::wire::Request;
@@ -29,8 +31,9 @@ pub(crate) fn serve(project: Result<Project>, threads: Option<NonZeroUsize>) -> 
     let run = || -> Result<()> {
         let planning = Pool::new(threads, None)?;
         let lanes = [Lane::new(threads)?, Lane::new(threads)?];
+        let (uploading, uploads) = mpsc::sync_channel(1);
         // The threads below live as long as the process.
-        let server = &*Box::leak(Box::new(Server::new(Current::new(project), lanes)));
+        let server = &*Box::leak(Box::new(Server::new(Current::new(project), lanes, uploading)));
 
         match server.current.project().map(|it| Watcher::new(&it.roots, &it.outputs)) {
             Ok(Ok(watcher)) => spawn(move || server.watch(watcher)),
@@ -38,10 +41,12 @@ pub(crate) fn serve(project: Result<Project>, threads: Option<NonZeroUsize>) -> 
             Err(_) => {}
         }
         spawn(move || planning.run(|| server.keep_planning()));
+        spawn(move || uploads.iter().for_each(|()| server.finish_uploads()));
         // A request may wait for a plan, and the end of the input must be seen meanwhile.
-        let (requests, queue) = std::sync::mpsc::channel();
+        let (requests, queue) = mpsc::channel();
         spawn(move || queue.into_iter().for_each(|request| server.handle(request)));
         Request::read_all(io::stdin().lock()).try_for_each(|request| requests.send(request))?;
+        server.finish_uploads();
         Ok(())
     };
     process::exit(run().map_err(|error| tell("error", &error)).is_err().into())

@@ -29,13 +29,16 @@ impl Runs {
     pub fn get(&self, snapshot: &Snapshot, job: &Job, pool: &Pool) -> Arc<Run> {
         let slot = self.slot(job);
         let latest = &mut *slot.lock().unwrap();
-        if let Some(run) = latest.as_mut().and_then(|latest| latest.confirm(snapshot, job)) {
+        if let Some(run) = latest.as_ref().and_then(|latest| latest.confirmed_in(snapshot)) {
             return run;
         }
         let import = match Import::of(&snapshot.world, job, Depth::Full) {
             Ok(import) => import,
             Err(error) => return Run::failed(error),
         };
+        if let Some(run) = latest.as_mut().and_then(|latest| latest.confirm(snapshot, &import)) {
+            return run;
+        }
         let run = pool.run(|| import.run(&snapshot.world));
         // Those of scenes and shaders come with the plan.
         if !job.settings.importer.is_outlined() {
@@ -48,7 +51,11 @@ impl Runs {
 
     /// The run, if that takes no work and no waiting.
     pub fn peek(&self, snapshot: &Snapshot, job: &Job) -> Option<Arc<Run>> {
-        self.slot(job).try_lock().ok()?.as_mut()?.confirm(snapshot, job)
+        let slot = self.slot(job);
+        let mut latest = slot.try_lock().ok()?;
+        let latest = latest.as_mut()?;
+        let import = || Import::of(&snapshot.world, job, Depth::Full).ok();
+        latest.confirmed_in(snapshot).or_else(|| latest.confirm(snapshot, &import()?))
     }
 
     pub fn forget(&self, job: &Job) {
@@ -61,11 +68,13 @@ impl Runs {
 }
 
 impl Latest {
-    fn confirm(&mut self, snapshot: &Snapshot, job: &Job) -> Option<Arc<Run>> {
-        let world = &snapshot.world;
-        let holds = self.generation == snapshot.generation
-            || (Import::of(world, job, Depth::Full).ok()?.key == self.key
-                && world.still_holds(&self.run.reads, None).ok()?);
+    fn confirmed_in(&self, snapshot: &Snapshot) -> Option<Arc<Run>> {
+        (self.generation == snapshot.generation).then(|| self.run.clone())
+    }
+
+    fn confirm(&mut self, snapshot: &Snapshot, import: &Import) -> Option<Arc<Run>> {
+        let holds =
+            import.key == self.key && snapshot.world.still_holds(&self.run.reads, None).ok()?;
         holds.then(|| {
             self.generation = snapshot.generation;
             self.run.clone()

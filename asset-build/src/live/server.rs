@@ -1,29 +1,28 @@
 //! Decides what to cook, and how soon.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use asset_runtime::internal::lookup;
+use asset_runtime::internal::{check_kind, lookup};
 use asset_runtime::wire::{Described, Name, Reply, Request};
 use asset_runtime::{AssetPath, FindError, Kind, LoadError};
 
+use super::batch::Batch;
 use super::current::Current;
 use super::lane::Lane;
 use super::runs::Runs;
-use super::snapshot::{Readers, Snapshot, describe, name_of};
+use super::snapshot::{Part, Readers, Snapshot, describe, name_of};
 use super::tell;
 use super::tracker::{News, Outcome, Tracker, send};
 use crate::cook::{Asset, Listing};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::ATTEMPTS;
 use crate::engine::memo::Run;
 use crate::engine::pool::Pool;
 use crate::plan::Job;
-
 use crate::source_path::SourcePath;
 use crate::sources::watch::Watcher;
-
-/// How often an asset is tried while files change under it.
-const ATTEMPTS: usize = 4;
 
 pub(super) struct Server {
     pub current: Current,
@@ -31,6 +30,8 @@ pub(super) struct Server {
     tracker: Mutex<Tracker>,
     urgent: Lane,
     background: Lane,
+    /// Wakes the thread that calls [`Self::finish_uploads`].
+    uploading: SyncSender<()>,
 }
 
 /// Why assets are cooked.
@@ -44,8 +45,13 @@ enum Cause {
 }
 
 impl Server {
-    pub fn new(current: Current, [urgent, background]: [Lane; 2]) -> Self {
-        Self { current, runs: Runs::default(), tracker: Mutex::default(), urgent, background }
+    pub fn new(
+        current: Current,
+        [urgent, background]: [Lane; 2],
+        uploading: SyncSender<()>,
+    ) -> Self {
+        let (runs, tracker) = Default::default();
+        Self { current, runs, tracker, urgent, background, uploading }
     }
 
     pub fn handle(&'static self, request: Request) {
@@ -53,7 +59,8 @@ impl Server {
         match request {
             Request::Load { name, has, urgent } => {
                 self.tracker().want(name.clone(), has);
-                self.enqueue(vec![name], if urgent { Cause::Needed } else { Cause::Warming });
+                let cause = if urgent { Cause::Needed } else { Cause::Warming };
+                self.enqueue(Batch::new(vec![name]), cause);
             }
             Request::Find { call, text, kind } => match self.listed(&text, kind) {
                 Ok(asset) => answer(call, Ok(asset)),
@@ -71,7 +78,7 @@ impl Server {
             let saved = watcher.wait();
             let Ok(snapshot) = self.current.save(&saved) else { continue };
             let held = self.tracker().among(&mut Readers::of(&saved));
-            by_job(&snapshot, held).for_each(|(_, names)| self.enqueue(names, Cause::Needed));
+            Batch::by_job(&snapshot, held).for_each(|batch| self.enqueue(batch, Cause::Needed));
             self.announce(&snapshot, &saved, |_| false);
         }
     }
@@ -80,17 +87,15 @@ impl Server {
     pub fn keep_planning(&'static self) {
         loop {
             let [before, Ok(after)] = self.current.plan() else { continue };
+            let _ = self.uploading.try_send(());
             let held = self.tracker().names();
-            for (job, names) in by_job(&after, held) {
-                match job.and_then(|job| self.runs.peek(&after, &job)) {
-                    Some(run) => {
-                        let outcomes = self.outcomes(&after, &names, |_| run.clone());
-                        match outcomes.iter().all(|outcome| outcome.result.is_ok()) {
-                            true => self.publish(Some(&after), outcomes, Cause::Needed),
-                            false => self.enqueue(names, Cause::Needed),
-                        }
+            for mut batch in Batch::by_job(&after, held) {
+                let run = batch.job().and_then(|job| self.runs.peek(&after, job));
+                match run.map(|run| self.outcomes(&after, &mut batch, |_| run.clone())) {
+                    Some(outcomes) if outcomes.iter().all(|outcome| outcome.result.is_ok()) => {
+                        self.publish(Some(&after), outcomes, Cause::Needed);
                     }
-                    None => self.enqueue(names, Cause::Needed),
+                    _ => self.enqueue(batch, Cause::Needed),
                 }
             }
 
@@ -101,6 +106,14 @@ impl Server {
                 let earlier = old.index_of(&asset.path).map(|index| &old.assets[index]);
                 earlier.is_some_and(|it| it.job.settings.listing != asset.job.settings.listing)
             });
+        }
+    }
+
+    /// Waits for the uploads under way, and tells if the shared cache has failed.
+    pub fn finish_uploads(&self) {
+        if let Some(remote) = self.current.project().ok().and_then(|it| it.remote.as_ref()) {
+            remote.finish_uploads();
+            remote.take_warning().inspect(|warning| tell("warning", warning));
         }
     }
 
@@ -115,19 +128,24 @@ impl Server {
         let touched = (snapshot.listing.assets.iter())
             .filter(|asset| readers.include(&asset.job, asset.run.as_deref()) || altered(asset));
         let names = touched.map(name_of).filter(|name| !self.tracker().contains(name)).collect();
-        by_job(snapshot, names).for_each(|(_, names)| self.enqueue(names, Cause::Saved));
+        Batch::by_job(snapshot, names).for_each(|batch| self.enqueue(batch, Cause::Saved));
     }
 
-    fn enqueue(&'static self, names: Vec<Name>, cause: Cause) {
+    fn enqueue(&'static self, mut batch: Batch, cause: Cause) {
         let lane = if cause == Cause::Needed { &self.urgent } else { &self.background };
         lane.push(move |pool| {
             let mut snapshot = self.current.snapshot();
             for attempt in 1..=ATTEMPTS {
                 let now = match &snapshot {
                     Ok(now) => now.clone(),
-                    Err(error) => return self.publish(None, failures(names, error), cause),
+                    Err(error) => {
+                        let unknown = |name| Outcome::unknown(name, error);
+                        let outcomes = batch.into_names().into_iter().map(unknown).collect();
+                        return self.publish(None, outcomes, cause);
+                    }
                 };
-                let outcomes = self.outcomes(&now, &names, |job| self.runs.get(&now, job, pool));
+                let outcomes =
+                    self.outcomes(&now, &mut batch, |job| self.runs.get(&now, job, pool));
                 // An error counts only under a plan that is up to date.
                 if attempt < ATTEMPTS && outcomes.iter().any(|outcome| outcome.result.is_err()) {
                     if now.world.should_restart() {
@@ -146,26 +164,24 @@ impl Server {
     fn outcomes(
         &self,
         snapshot: &Snapshot,
-        names: &[Name],
+        batch: &mut Batch,
         run: impl Fn(&Job) -> Arc<Run>,
     ) -> Vec<Outcome> {
         let mut runs = HashMap::new();
-        let outcome = |name: &Name| {
-            let part = match snapshot.part(&name.text) {
+        let outcome = |(name, part): (&Name, &Result<Part>)| {
+            let part = match part {
                 Ok(part) => part,
-                Err(error) => {
-                    return Outcome { name: name.clone(), basis: None, result: Err(error) };
-                }
+                Err(error) => return Outcome::unknown(name.clone(), error),
             };
             let run = runs.entry(part.job.path.clone()).or_insert_with(|| run(&part.job)).clone();
-            let result = snapshot.link(&part, &run, name.kind).and_then(|linked| {
+            let result = snapshot.link(part, &run, name.kind).and_then(|linked| {
                 let lacks = self.tracker().lacks(name, linked.revision);
                 let bytes = lacks.then(|| snapshot.world.cache.get(linked.stored.blob)).transpose();
                 Ok((linked, bytes.inspect_err(|_| self.runs.forget(&part.job))?))
             });
-            Outcome { name: name.clone(), basis: Some((part.job, run)), result }
+            Outcome { name: name.clone(), basis: Some((part.job.clone(), run)), result }
         };
-        names.iter().map(outcome).collect()
+        batch.parts(snapshot).map(outcome).collect()
     }
 
     /// The game hears of a change only after it has all the products of the batch.
@@ -180,12 +196,11 @@ impl Server {
         }
         drop(tracker);
         if !news.overtaken.is_empty() {
-            self.enqueue(news.overtaken, cause);
+            self.enqueue(Batch::new(news.overtaken), cause);
         }
         // The build has warned of a limit that cannot be read.
         let _ = snapshot.map(|snapshot| snapshot.world.cache.keep_small());
-        let remote = snapshot.and_then(|snapshot| snapshot.world.remote.as_ref());
-        remote.and_then(|it| it.take_warning()).inspect(|warning| tell("warning", warning));
+        let _ = self.uploading.try_send(());
         let unheard = news.errors.iter().filter(|error| !self.current.has_reported(error));
         unheard.for_each(|error| tell("error", error));
     }
@@ -217,11 +232,8 @@ impl Server {
         };
         self.listed(text, kind).or_else(|error| {
             let FindError::Missing { path, .. } = &error else { return Err(error) };
-            let path = path.clone();
-            match unlisted(path.clone()).ok_or(error)? {
-                asset if asset.name.kind == kind => Ok(asset),
-                asset => Err(FindError::WrongKind { path, expected: kind, found: asset.name.kind }),
-            }
+            let asset = unlisted(path.clone()).ok_or(error)?;
+            check_kind(&asset.name.text, asset.name.kind, kind).map(|()| asset)
         })
     }
 
@@ -235,27 +247,6 @@ impl Server {
     fn tracker(&self) -> MutexGuard<'_, Tracker> {
         self.tracker.lock().unwrap()
     }
-}
-
-/// Groups names by their job, if they have one, so that the parts of a source change together.
-fn by_job(
-    snapshot: &Snapshot,
-    names: Vec<Name>,
-) -> impl Iterator<Item = (Option<Arc<Job>>, Vec<Name>)> + use<> {
-    let mut groups = HashMap::new();
-    for name in names {
-        let job = snapshot.part(&name.text).ok().map(|part| part.job);
-        let key = job.as_ref().map(|job| job.path.clone());
-        groups.entry(key).or_insert((job, Vec::new())).1.push(name);
-    }
-    groups.into_values()
-}
-
-fn failures(names: Vec<Name>, error: &Diagnostic) -> Vec<Outcome> {
-    names
-        .into_iter()
-        .map(|name| Outcome { name, basis: None, result: Err(error.clone()) })
-        .collect()
 }
 
 fn unavailable(error: Diagnostic) -> FindError {

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use asset_runtime::internal::{Listed, select};
+use asset_runtime::internal::{Listed, check_kind, select};
 use asset_runtime::wire::{Described, Name, Revision};
-use asset_runtime::{AssetPath, FindError, Kind};
+use asset_runtime::{AssetPath, Kind};
 
 use crate::cook::link::{Textures, path_of};
 use crate::cook::{Asset, Listing, blame};
@@ -69,10 +69,7 @@ impl Snapshot {
         let link = || {
             let output = run.output.as_ref().map_err(Diagnostic::clone)?;
             let stored = output.part(&part.path(), label.as_deref())?.clone();
-            if stored.kind != kind {
-                let (path, found) = (part.path(), stored.kind);
-                return Err(FindError::WrongKind { path, expected: kind, found }.into());
-            }
+            check_kind(part.path().as_str(), stored.kind, kind)?;
             let (mut textures, mut links, mut siblings) = (Textures::default(), vec![], vec![]);
             for reference in &stored.references {
                 let target = self

@@ -46,6 +46,13 @@ pub(super) struct Outcome {
     pub result: Result<(Linked, Option<Content>)>,
 }
 
+impl Outcome {
+    /// For a path that stands for nothing.
+    pub fn unknown(name: Name, error: &Diagnostic) -> Self {
+        Self { name, basis: None, result: Err(error.clone()) }
+    }
+}
+
 /// What a batch of outcomes has brought.
 #[derive(Default)]
 pub(super) struct News {

@@ -28,7 +28,8 @@ struct Block([u8; Entry::ALIGN]);
 
 impl Aligned {
     pub fn read(mut input: impl Read, size: usize) -> io::Result<Self> {
-        let mut blocks = bytemuck::zeroed_vec(size.div_ceil(Entry::ALIGN));
+        let blocks = bytemuck::try_zeroed_vec(size.div_ceil(Entry::ALIGN));
+        let mut blocks = blocks.map_err(|()| io::ErrorKind::OutOfMemory)?;
         input.read_exact(&mut bytemuck::cast_slice_mut::<Block, u8>(&mut blocks)[..size])?;
         Ok(Self { blocks, size })
     }

@@ -35,6 +35,8 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
 pub(crate) struct Remote {
     link: Result<Arc<Link>>,
     uploads: Mutex<Batch<()>>,
+    /// Held while uploads are waited for. New ones may start meanwhile.
+    finishing: Mutex<()>,
     warned: AtomicBool,
 }
 
@@ -58,7 +60,8 @@ struct Batch<T> {
 
 impl Remote {
     pub fn new(url: &str) -> Self {
-        Self { link: Link::new(url).map(Arc::new), uploads: Mutex::default(), warned: false.into() }
+        let (uploads, finishing, warned) = Default::default();
+        Self { link: Link::new(url).map(Arc::new), uploads, finishing, warned }
     }
 
     pub fn is_writable(&self) -> bool {
@@ -111,7 +114,9 @@ impl Remote {
 
     pub fn finish_uploads(&self) {
         if let Ok(link) = &self.link {
-            link.wait_for(std::mem::take(&mut *self.uploads.lock().unwrap()));
+            let _turn = self.finishing.lock().unwrap();
+            let batch = std::mem::take(&mut *self.uploads.lock().unwrap());
+            link.wait_for(batch);
         }
     }
 
