@@ -1,7 +1,7 @@
 //! The content-addressed store of products, and of the steps that made them.
 //!
 //! Any number of builds may share it. Files appear by rename and never change their meaning, so
-//! it takes no locks. It is disposable: whatever is absent or damaged is made again.
+//! a build takes no lock unless it has to start again. It is disposable: whatever is absent or damaged is made again.
 
 pub(crate) mod code;
 pub(crate) mod envelope;
@@ -40,6 +40,8 @@ pub(crate) struct Cache {
     /// Whether to read a blob through before counting on it. Normally its size is enough, since
     /// it is checked anyway if it is ever used.
     wary: bool,
+    /// While a wary run has this, nothing is trimmed.
+    hold: Mutex<Option<fs::File>>,
     found_damage: AtomicBool,
     /// What could not be written lives here for the run.
     unwritten: Arc<Mutex<HashMap<Digest, Content>>>,
@@ -53,7 +55,8 @@ pub(crate) struct Cache {
 impl Cache {
     pub fn new(folder: PathBuf, wary: bool) -> Self {
         let (found_damage, unwritten, write_error, used, written) = Default::default();
-        Self { folder, wary, found_damage, unwritten, write_error, used, written }
+        let hold = Mutex::new(wary.then(|| trim::hold_off(&folder)).flatten());
+        Self { folder, wary, hold, found_damage, unwritten, write_error, used, written }
     }
 
     /// The same cache, with no memory of damage.
@@ -92,8 +95,9 @@ impl Cache {
         }
         match fs::read(self.location(blob)) {
             Ok(bytes) if Digest::of_bytes(&bytes) == blob.digest => Ok(Arc::new(bytes)),
-            _ => {
-                let _ = fs::remove_file(self.location(blob));
+            read => {
+                // One that was absent may just have been written by another build.
+                let _ = read.and_then(|_| fs::remove_file(self.location(blob)));
                 self.found_damage.store(true, Ordering::Relaxed);
                 Err(Diagnostic::new("a file in the cache keeps getting damaged")
                     .hint(format!("delete `{}`", self.folder.display())))

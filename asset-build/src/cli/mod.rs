@@ -9,7 +9,6 @@ mod print;
 mod schema;
 mod session;
 
-use std::collections::HashSet;
 use std::path::{self, Path};
 use std::process::ExitCode;
 use std::{env, fs};
@@ -98,7 +97,9 @@ impl Output {
         // Watching starts first, so that no save falls between it and the build.
         let mut watcher = Watcher::new(&folders.roots, &folders.outputs)?;
         loop {
-            self.show(&session.ask(Task::Export(out.clone()))?, print::nothing)?;
+            // Even a root may be absent for a moment.
+            let answer = session.ask(Task::Export(out.clone())).unwrap_or_else(Answer::from);
+            self.show(&answer, print::nothing)?;
             watcher.wait();
         }
     }
@@ -117,7 +118,7 @@ impl Output {
             Some(cache) => cache.clone(),
             None => Session::open(selection)?.locate()?.cache,
         };
-        let trimmed = trim::trim(&cache, limit, &HashSet::new());
+        let trimmed = trim::trim(&cache, limit);
         self.show(&found(json!(trimmed)), |trimmed| print::trimmed(&cache, &trimmed))
     }
 

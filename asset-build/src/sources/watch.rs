@@ -86,6 +86,10 @@ impl Watcher {
             }
         }
 
+        // An event tells of a folder that was moved here before that is watched. This call returns
+        // once the watcher has caught up, so no save falls between the caller's listing and then.
+        let _ = self.watcher.configure(Config::default());
+
         let names = self.roots.iter().flat_map(|root| {
             let inside = locations.iter().filter_map(|it| it.strip_prefix(&root.folder).ok());
             inside.map(|relative| root.path_of(relative))
