@@ -89,9 +89,12 @@ impl Game {
         write(&self.path(path), content);
     }
 
-    /// Saves a file in `assets`.
+    /// Saves a file in `assets` by renaming it, so that a running game never sees half of it.
     pub fn asset(&self, path: &str, content: impl AsRef<[u8]>) {
-        write(&self.path("assets").join(path), content);
+        let (draft, file) = (self.path("../draft"), self.path("assets").join(path));
+        write(&draft, content);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::rename(draft, file).unwrap();
     }
 
     /// Copies a folder's content, or one file, into a folder of the package.

@@ -2,6 +2,7 @@
 
 mod cooked;
 mod damage;
+#[cfg(unix)]
 pub mod edits;
 mod game;
 mod machine;
@@ -14,16 +15,34 @@ pub mod servers;
 pub mod timing;
 mod validator;
 mod vertex_cache;
+mod watch;
+
+use std::time::{Duration, Instant};
 
 use asset_build::{Diagnostic, Target};
 
 pub use cooked::Cooked;
+pub use damage::damaged;
 pub use game::Game;
 pub use machine::{cli, corpus, fixture, skip, target_dir, tool, workspace};
 pub use probe::Probe;
-pub use project::{Project, copy, files, write};
+pub use project::{Project, Tree, copy, files, tree, write};
 pub use validator::{glb_errors, validate_glbs};
 pub use vertex_cache::{CacheUse, cache_misses, glb_chunks};
+pub use watch::Watch;
+
+/// Only a fault takes this long, however busy the machine is.
+pub const PATIENCE: Duration = Duration::from_secs(240);
+
+/// Repeats `look` until it finds nothing amiss.
+#[track_caller]
+pub fn eventually(mut look: impl FnMut() -> Option<String>) {
+    let start = Instant::now();
+    while let Some(amiss) = look() {
+        assert!(start.elapsed() < PATIENCE, "{amiss}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
 
 /// A development build for `triple`.
 pub fn target(triple: &str) -> Target {

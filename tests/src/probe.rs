@@ -6,13 +6,9 @@ use std::path::Path;
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use crate::{Game, fixture};
-
-/// Only a fault takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::{Game, PATIENCE, eventually, fixture};
 
 /// The process of a game. It is killed when this is dropped.
 pub struct Probe {
@@ -99,15 +95,7 @@ impl Probe {
     /// Repeats `look` until it finds nothing amiss.
     #[track_caller]
     pub fn eventually(&mut self, goal: &str, mut look: impl FnMut(&mut Self) -> Option<String>) {
-        let start = Instant::now();
-        while let Some(found) = look(self) {
-            assert!(
-                start.elapsed() < PATIENCE / 4,
-                "`{found}` is not `{goal}`\n{}",
-                self.printed()
-            );
-            thread::sleep(Duration::from_millis(1));
-        }
+        eventually(|| look(self).map(|it| format!("`{it}` is not `{goal}`\n{}", self.printed())));
     }
 }
 

@@ -1,6 +1,8 @@
 //! A folder of sources that is cooked in this process.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use asset_build::{Build, Report};
@@ -133,4 +135,16 @@ pub fn copy(from: &Path, to: &Path) {
 pub fn files(path: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(path).sort_by_file_name().into_iter().map(Result::unwrap);
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+}
+
+/// The hash of each file in a folder, and `None` for each folder in it, by their relative paths.
+pub type Tree = BTreeMap<PathBuf, Option<u64>>;
+
+/// What lies in `folder`, which another process may be changing.
+pub fn tree(folder: &Path) -> Tree {
+    let hash = |bytes| BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes);
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    let describe =
+        |path: PathBuf| (path.strip_prefix(folder).unwrap().into(), fs::read(&path).ok().map(hash));
+    entries.map(|entry| describe(entry.into_path())).collect()
 }

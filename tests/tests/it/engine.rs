@@ -3,5 +3,4 @@
 mod cache;
 mod files;
 mod identity;
-mod never_stale;
 mod rules;

@@ -43,3 +43,5 @@ mod sounds;
 mod targets;
 #[cfg(feature = "texture")]
 mod textures;
+#[cfg(all(unix, feature = "cli", feature = "default"))]
+mod trust;

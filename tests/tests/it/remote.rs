@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 use std::time::Duration;
 
 use asset_tests::servers::{self, SECRET, Server};
-use asset_tests::{Game, Project, assert_says, files, samples};
+use asset_tests::{Game, PATIENCE, Project, Tree, assert_says, files, samples, tree};
 use serde_json::Value;
 
 type Variables = Vec<(&'static str, String)>;
@@ -59,10 +58,8 @@ fn writing(variables: &Variables) -> Variables {
     with(variables, "ASSET_BUILD_REMOTE_WRITE", "1")
 }
 
-fn products(project: &Project) -> Vec<(PathBuf, Vec<u8>)> {
-    let out = project.beside("out");
-    let entry = |file: PathBuf| (file.strip_prefix(&out).unwrap().into(), fs::read(&file).unwrap());
-    files(&out).into_iter().map(entry).collect()
+fn products(project: &Project) -> Tree {
+    tree(&project.beside("out"))
 }
 
 #[track_caller]
@@ -96,7 +93,7 @@ fn shares_between_checkouts(server: &Server) {
     let edited = checkout();
     edited.write("notes.txt", "goodbye");
     build(&edited, &server.variables);
-    assert!(products(&edited).iter().any(|(_, bytes)| bytes == b"GOODBYE"));
+    assert_eq!(fs::read(edited.beside("out/loud.txt")).unwrap(), b"GOODBYE");
 
     let wrong = server.variables.iter().map(|(name, it)| (*name, it.replace(SECRET, "wrong")));
     assert_survives(&wrong.collect(), "refused access");
@@ -117,6 +114,17 @@ fn checkouts_share_through_webdav() {
         let text = String::from_utf8_lossy(&bytes);
         assert!(!text.contains(SECRET) && !text.contains(home.to_str().unwrap()));
     }
+}
+
+/// Only on Linux does `SSL_CERT_FILE` name the certificates to trust.
+#[cfg(target_os = "linux")]
+#[test]
+fn checkouts_share_through_https_with_a_token_if_the_certificate_is_trusted() {
+    let Some((server, other)) = Server::https().zip(Server::https()) else { return };
+    let (name, certificate) = other.variables.last().unwrap();
+    assert_survives(&with(&writing(&server.variables), name, certificate), "certificate");
+    assert!(!server.data().exists());
+    shares_between_checkouts(&server);
 }
 
 #[test]
@@ -180,6 +188,7 @@ fn a_shard_tells_of_bad_numbers_bad_assets_and_lost_work() {
 fn a_build_script_uses_the_shared_cache_once_it_has_the_feature() {
     let Some(server) = Server::webdav() else { return };
     let mut game = Game::new("shared-cache").env("NO_PROXY", "127.0.0.1");
+    game = game.env("ASSET_BUILD_REMOTE_TIMEOUT", PATIENCE.as_secs().to_string());
     for (name, value) in writing(&server.variables) {
         game = game.env(name, value);
     }
@@ -195,6 +204,13 @@ fn a_build_script_uses_the_shared_cache_once_it_has_the_feature() {
     use_features(r#""remote""#);
     assert!(!game.cargo("check").contains("shared cache"));
     assert!(files(&server.data()).iter().any(|file| fs::read(file).unwrap() == b"hello"));
+
+    let fingerprints =
+        fs::read_dir(game.target_dir().join("debug/.fingerprint")).unwrap().flatten();
+    let ours =
+        fingerprints.filter(|it| it.file_name().to_string_lossy().starts_with("shared-cache"));
+    let kept: String = ours.flat_map(|it| files(&it.path())).flat_map(fs::read_to_string).collect();
+    assert!(kept.contains("ASSET_BUILD_REMOTE_WRITE") && !kept.contains(SECRET));
 }
 
 /// Serves each request on a thread of its own. `reply` is given its head.
@@ -255,16 +271,21 @@ fn a_wrong_server_is_not_believed_or_quoted() {
 
 #[test]
 fn requests_overlap() {
-    let [open, most] = [(); 2].map(|()| Arc::new(AtomicUsize::new(0)));
-    let seen = most.clone();
+    // The server answers nothing until all the requests for records have come.
+    let arrived = (Mutex::new(0), Condvar::new());
     let server = mock(move |_, stream| {
-        most.fetch_max(open.fetch_add(1, SeqCst) + 1, SeqCst);
-        thread::sleep(Duration::from_millis(500));
-        open.fetch_sub(1, SeqCst);
+        let (count, grown) = &arrived;
+        *count.lock().unwrap() += 1;
+        grown.notify_all();
+        drop(grown.wait_while(count.lock().unwrap(), |count| *count < PICTURES));
         respond(stream, 404, 0, "");
     });
-    succeed(command(&checkout(), &server).args(["--out", "out", "--jobs", "1"]));
-    assert!(seen.load(SeqCst) >= usize::from(PICTURES / 2));
+    let project = Project::new();
+    for shade in 0..PICTURES {
+        project.write(&format!("{shade}.png"), samples::png(4, 4, [shade, 0, 0]));
+    }
+    let report = succeed(command(&project, &server).args(["--out", "out", "--jobs", "1"]));
+    assert_quiet(&report, PICTURES);
 }
 
 #[test]

@@ -1,12 +1,9 @@
 //! `watch`, `verify` and `gc`, and the cache's own trimming.
 
 use std::fs::{self, File, FileTimes};
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::sync::mpsc;
 use std::time::{Duration, SystemTime};
 
-use asset_tests::{Project, assert_says, files, write};
+use asset_tests::{Project, Watch, assert_says, files, write};
 use serde_json::Value;
 
 use super::{Run, on_root};
@@ -62,37 +59,21 @@ fn the_cache_keeps_to_its_size_but_spares_what_the_build_uses() {
 
 #[test]
 fn watch_keeps_a_folder_current_through_errors() {
-    struct Running(Child);
-    impl Drop for Running {
-        fn drop(&mut self) {
-            self.0.kill().and_then(|()| self.0.wait()).unwrap();
-        }
-    }
-
     let project = Project::with(&[("a.txt", "one")]);
-    let mut watch = on_root(&project, &["watch", "--out", "out", "--json"]);
-    let mut watch = Running(watch.stdout(Stdio::piped()).spawn().unwrap());
-    let (sender, reports) = mpsc::channel::<Value>();
-    let mut lines = BufReader::new(watch.0.stdout.take().unwrap()).lines().map_while(Result::ok);
-    std::thread::spawn(move || {
-        lines.try_for_each(|it| sender.send(serde_json::from_str(&it).unwrap()))
-    });
-    let until = |is_done: &dyn Fn(Value) -> bool| {
-        while !is_done(reports.recv_timeout(Duration::from_secs(60)).expect("no build followed")) {}
-    };
+    let mut watch = Watch::start(&mut on_root(&project, &["watch", "--out", "out", "--json"]));
     let holds = |name, text: &str| {
         fs::read(project.beside("out").join(name)).is_ok_and(|it| it == text.as_bytes())
     };
 
-    until(&|_| holds("a.txt", "one"));
+    watch.until("the first build", |_| holds("a.txt", "one"));
     project.write("a.txt", "two");
-    until(&|_| holds("a.txt", "two"));
+    watch.until("a save", |_| holds("a.txt", "two"));
     project.write("b.png", "no image");
-    until(&|report| report["errors"][0]["path"] == "b.png");
+    watch.until("an error", |report| report["errors"][0]["path"] == "b.png");
     project.remove("b.png");
     project.remove("a.txt");
     project.write("new/c.txt", "three");
-    until(&|_| holds("new/c.txt", "three") && !holds("a.txt", "two"));
+    watch.until("a new folder", |_| holds("new/c.txt", "three") && !holds("a.txt", "two"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! What runs again, and what a damaged cache costs.
 
-use std::num::NonZeroUsize;
-use std::{fs, thread};
+use std::fs;
 
 use asset_runtime::{Text, Texture};
 use asset_tests::samples::{gltf, png};
@@ -17,7 +16,7 @@ fn project() -> Project {
     project
 }
 
-pub(super) fn products(cooked: &Cooked) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
+fn products(cooked: &Cooked) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
     let assets = cooked.assets().iter();
     assets.map(|it| (&it.path, it.kind, &it.settings, &it.links, &it.header, &it.bytes)).collect()
 }
@@ -67,13 +66,6 @@ fn a_save_of_the_same_size_and_time_is_seen() {
 }
 
 #[test]
-fn place_and_threads_do_not_shape_the_products() {
-    let one = project().cook_with(|build| build.threads(NonZeroUsize::MIN));
-    let many = project().cook_with(|build| build.threads(7.try_into().unwrap()));
-    assert_eq!(products(&one), products(&many));
-}
-
-#[test]
 fn any_damage_to_the_cache_is_a_miss() {
     let project = project();
     let clean = products(&project.cook());
@@ -102,16 +94,6 @@ fn a_cache_that_cannot_be_written_costs_one_warning() {
     assert_eq!(products(&cooked), products(&project().cook()));
     assert_eq!(cooked.report.warnings.len(), 1);
     assert_says(&cooked.warnings(), &["cannot write to the cache"]);
-}
-
-#[test]
-fn eight_builds_share_one_cache() {
-    let (shared, clean) = (project(), products(&project().cook()));
-    thread::scope(|scope| {
-        for _ in 0..8 {
-            scope.spawn(|| assert_eq!(products(&shared.cook()), clean));
-        }
-    });
 }
 
 #[test]

@@ -30,7 +30,8 @@ fn main() {
     for flags in ["", "--features dev"] {
         assert_eq!(game.run(flags), "ui/logo.png?max_size=64: 64x32");
     }
-    assert!(!game.cargo("build").contains("warning"));
+    // That is how Cargo sums up rustc's warnings. A busy machine may earn one for slow cooking.
+    assert!(!game.cargo("build").contains(") generated "));
 }
 
 #[test]

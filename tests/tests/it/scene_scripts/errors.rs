@@ -166,10 +166,13 @@ fn a_script_is_stopped_at_its_limits() {
 
 #[test]
 fn a_routed_script_inherits_the_limits_unless_it_is_given_its_own() {
-    for (options, cause) in [("", "0.5 s"), ("time_limit: 0.05", "0.05 s")] {
+    for (options, cause) in [("", "limit of 3 MB"), ("memory_limit: 2", "limit of 2 MB")] {
         let project = updated(cube(), &format!(r#"manifest.script("endless", #{{ {options} }});"#));
-        project.write("build.rhai", r#"scene_script("a.gltf", "script", #{ time_limit: 0.5 });"#);
-        project.write("endless.rhai", "fn export_products(scene, manifest, out) { loop {} }");
+        project.write("build.rhai", r#"scene_script("a.gltf", "script", #{ memory_limit: 3 });"#);
+        project.write(
+            "endless.rhai",
+            "fn export_products(scene, manifest, out) { let s = `x`; loop { s += s } }",
+        );
         assert_says(&project.error(), &["endless.rhai", cause]);
     }
 }
