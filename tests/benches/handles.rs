@@ -1,7 +1,10 @@
 //! What 10,000 assets cost a running game, beside `include_dir`, and what they cost each code edit.
 
 use asset_tests::Game;
-use asset_tests::timing::{fill, median, time, without_pipeline};
+
+use crate::inputs::{fill, without_pipeline};
+use crate::measure::{median, time};
+use crate::report::{Figure, Target, compare};
 
 const MAIN: &str = r#"
     use std::hint::black_box;
@@ -19,9 +22,14 @@ const MAIN: &str = r#"
     println!("get: {get:.1} ns");
     println!("find: {ours:.0} ns, include_dir's get_file: {theirs:.0} ns, ratio {:.0}", theirs / ours);"#;
 
-fn main() {
+fn game() -> Game {
     let game = Game::new("bench-handles");
     fill(&game, 10_000, 16);
+    game
+}
+
+pub fn constants() {
+    let game = game();
     let empty = without_pipeline(Game::new("bench-empty"), "");
     empty.write("src/main.rs", "fn main() {}");
     game.main("assets::d0::F0_BIN.get();");
@@ -34,9 +42,19 @@ fn main() {
                 time(|| drop(game.cargo(command)))
             }))
         });
-        println!("cargo {command} after a code edit: {ours:.2?}, an empty crate: {floor:.2?}");
+        let target = Target::Within(1.0 + 0.3 / floor.value());
+        compare(
+            &format!("cargo {command} after a code edit"),
+            ours,
+            "an empty crate",
+            floor,
+            target,
+        );
     }
+}
 
+pub fn lookups() {
+    let game = game();
     game.depend("include_dir = \"0.7\"");
     game.main(MAIN);
     println!("{}", game.run("--release"));

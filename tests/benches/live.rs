@@ -1,32 +1,21 @@
-//! What a developer waits for in a live build, beside a sealed one. Memory is read on Linux only.
+//! What a developer waits for in a live build, beside a sealed one.
 
 use std::time::Duration;
 use std::{fs, thread};
 
-use asset_tests::samples::{gltf, noise, png};
-use asset_tests::timing::{fill, median, time};
+use asset_tests::samples::{gltf, png};
 use asset_tests::{Game, Probe};
+
+use crate::inputs::{fill, picture, shader};
+use crate::measure::{median, time};
+use crate::report::{Target, compare};
 
 /// Gives a file's content for each number.
 type Content<'a> = &'a dyn Fn(u64) -> Vec<u8>;
 
 const LIVE: &str = "--features dev";
 
-/// A picture with smooth shapes and some grain, which no other seed gives.
-fn picture(side: u32, seed: u64) -> Vec<u8> {
-    let grain = noise(seed, (side * side) as usize);
-    let pixel = |x: u32, y: u32| {
-        let grain = u32::from(grain[(y * side + x) as usize] % 8);
-        image::Rgb([x / 9, y / 9, (x ^ y) / 11].map(|value| (value + grain) as u8))
-    };
-    let mut file = std::io::Cursor::new(Vec::new());
-    image::RgbImage::from_fn(side, side, pixel)
-        .write_to(&mut file, image::ImageFormat::Png)
-        .unwrap();
-    file.into_inner()
-}
-
-fn first_texture() {
+pub fn first_texture() {
     let game = Game::new("bench-first-texture").optimised();
     let file = picture(2048, 0);
     // Bytes after the end of a PNG leave the picture alone, and make it another file to cook.
@@ -40,17 +29,17 @@ fn first_texture() {
             assert_eq!(Probe::launch(&game, &game.build(flags)).ask("size t0.png"), "2048x2048")
         })
     });
-    let ratio = sealed.div_duration_f64(live);
-    println!(
-        "first of 200 textures of 2048 px: live {live:.2?}, sealed {sealed:.2?}, ratio {ratio:.1}"
-    );
+    compare("the first of 200 textures of 2048 px", live, "sealed", sealed, Target::None);
 }
 
-fn saves(files: u64, size: usize) {
+pub fn saves() {
+    saves_among(2000, 128 << 10);
+    saves_among(20_000, 1 << 10);
+}
+
+fn saves_among(files: u64, size: usize) {
     let game = Game::new("bench-saves").optimised();
     fill(&game, files, size);
-    let shader =
-        |n| format!("@fragment fn main() -> @location(0) vec4f {{ return vec4f({n}.0); }}");
     let script =
         |n| format!("fn export_products(scene, manifest, out) {{ out.data(\"n\", {n}); }}");
     let rules =
@@ -92,7 +81,7 @@ fn saves(files: u64, size: usize) {
     }
 }
 
-fn memory() {
+pub fn memory() {
     let game = Game::new("bench-memory").optimised();
     let mut picture = image::RgbImage::new(2048, 2048);
     let mut save = |n: u32| {
@@ -120,19 +109,4 @@ fn memory() {
         }
     }
     fs::remove_dir_all(game.path("../cache")).unwrap();
-}
-
-fn main() {
-    let chosen = std::env::args().nth(1).filter(|argument| !argument.starts_with('-'));
-    let runs = |part| chosen.as_deref().is_none_or(|chosen| chosen == part);
-    if runs("first") {
-        first_texture();
-    }
-    if runs("saves") {
-        saves(2000, 128 << 10);
-        saves(20_000, 1 << 10);
-    }
-    if runs("memory") && cfg!(target_os = "linux") {
-        memory();
-    }
 }

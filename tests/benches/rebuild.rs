@@ -1,9 +1,10 @@
-//! Rebuilding after a one-line code edit, beside `include_dir` and `rust-embed`. Needs GNU time.
-
-use std::time::Duration;
+//! Rebuilding after a one-line code edit, beside `include_dir` and `rust-embed`.
 
 use asset_tests::Game;
-use asset_tests::timing::{fill, median, time, without_pipeline};
+
+use crate::inputs::{fill, without_pipeline};
+use crate::measure::{Cost, cost, median};
+use crate::report::{Target, compare};
 
 const FILES: u64 = 2000;
 const BYTES: usize = 256 << 20;
@@ -11,18 +12,16 @@ const RUNS: usize = 5;
 
 const PATH: &str = "let path = std::env::args().next().unwrap();";
 
-/// The median time of `cargo COMMAND` after an edit, and the peak memory of any process in MB.
-fn rebuild(game: &Game, command: &str) -> (Duration, u64) {
+/// The median cost of `cargo COMMAND` after an edit.
+fn rebuild(game: &Game, command: &str) -> Cost {
     game.cargo(command);
     let source = game.read("src/main.rs");
     median((0..RUNS).map(|run| {
         let edit = format!("fn main() {{ println!(\"{run}\");");
         game.write("src/main.rs", source.replace("fn main() {", &edit));
-        let mut timed = game.command("time");
-        timed.args(["-f", "%M", "-o", "../memory", env!("CARGO"), "-q"]).args(command.split(' '));
-        let time = time(|| assert!(timed.status().unwrap().success()));
+        let cost = cost(game.command(env!("CARGO")).args(command.split(' ')));
         game.write("src/main.rs", &source);
-        (time, game.read("../memory").trim().parse::<u64>().unwrap() / 1024)
+        cost
     }))
 }
 
@@ -35,7 +34,7 @@ fn peer(name: &str, dependency: &str, items: &str, lookup: &str) -> Game {
     game
 }
 
-fn main() {
+pub fn after_a_code_edit() {
     let include_dir = peer(
         "bench-include-dir",
         "include_dir = \"0.7\"",
@@ -61,13 +60,9 @@ fn main() {
         fill(game, FILES, BYTES / FILES as usize);
     }
 
-    println!(
-        "{FILES} files, {} MB; in brackets, how many times less than include_dir",
-        BYTES >> 20
-    );
     for command in ["build", "build --release", "check"] {
-        let (their_time, their_memory) = rebuild(&include_dir, command);
-        println!("cargo {command}\n  {:<24}{their_time:.2?}, {their_memory} MB", "include_dir");
+        let theirs = rebuild(&include_dir, command);
+        println!("cargo {command}, {FILES} files, {} MB", BYTES >> 20);
         let live = format!("{command} --features dev");
         let rows = [
             ("rust-embed", &rust_embed, command),
@@ -79,9 +74,9 @@ fn main() {
         ];
         for (name, game, command) in rows.into_iter().filter(|row| !row.2.contains("--release --"))
         {
-            let (time, memory) = rebuild(game, command);
-            let ratios = (their_time.div_duration_f64(time), their_memory as f64 / memory as f64);
-            println!("  {name:<24}{time:.2?} ({:.1}), {memory} MB ({:.1})", ratios.0, ratios.1);
+            let ours = rebuild(game, command);
+            compare(name, ours, "include_dir", theirs, Target::Ahead(10.0));
+            compare("  memory", ours.peak, "include_dir", theirs.peak, Target::Ahead(2.0));
         }
     }
 }

@@ -1,148 +1,91 @@
-//! Times the geometry of the dungeon's props beside `gltfpack` and `assimp export`.
-//!
-//! Every tool gets the same files, in which one pixel stands in for the texture, and no tool
-//! compresses that for the GPU. We start each run with no cache. The peers take a process for each
-//! file.
+//! Scenes, from an empty cache, beside `gltfpack` and `assimp export`.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::Mutex;
-use std::thread;
-use std::time::{Duration, Instant};
 
-use asset_tests::{CacheUse, cli, corpus, glb_chunks, tool};
+use asset_tests::samples::png;
+use asset_tests::{CacheUse, Project, corpus, files, glb_chunks, tool};
 
-const RUNS: usize = 15;
+use crate::inputs::{glb, terrain};
+use crate::measure::{cold_export, cost, cost_of_each, emptied, in_turns};
+use crate::report::{Target, compare};
 
-fn main() {
+/// A program that takes a process for each file.
+struct Peer {
+    name: &'static str,
+    /// For a source and a product.
+    arguments: fn(OsString, OsString) -> Vec<OsString>,
+}
+
+const GLTFPACK: Peer =
+    Peer { name: "gltfpack", arguments: |from, to| vec!["-i".into(), from, "-o".into(), to] };
+const ASSIMP: Peer =
+    Peer { name: "assimp", arguments: |from, to| vec!["export".into(), from, to, "-fglb2".into()] };
+
+/// The dungeon's props. The peers encode no textures, so one lossless pixel stands in for theirs.
+pub fn many_small() {
     let Some(dungeon) = corpus("kaykit-dungeon") else { return };
-    let (Some(gltfpack), Some(assimp)) = (tool("gltfpack"), tool("assimp")) else { return };
-    let (cli, pixel) = (cli(), one_pixel_png());
+    let pixel = png(1, 1, [0; 3]);
+    let project =
+        || Project::with(&[("build.rhai", r#"settings("**", #{ format: "lossless" });"#)]);
 
-    let glbs = tempfile::tempdir().unwrap();
-    for file in files(&dungeon.join("gltf"), "glb") {
-        let glb = with_image(&fs::read(&file).unwrap(), &pixel);
-        fs::write(glbs.path().join(file.file_name().unwrap()), glb).unwrap();
+    let glbs = project();
+    for file in with_extension(&dungeon.join("gltf"), "glb") {
+        let name = file.file_name().unwrap().to_str().unwrap();
+        glbs.write(name, with_image(&fs::read(&file).unwrap(), &pixel));
     }
-    compare(&cli, &files(glbs.path(), "glb"), "gltfpack", |source, product| {
-        let mut command = Command::new(&gltfpack);
-        command.arg("-i").arg(source).arg("-o").arg(product);
-        command
-    });
+    beside(GLTFPACK, "85 props from GLB", &glbs, "glb", 15);
 
-    let fbxs = tempfile::tempdir().unwrap();
-    fs::write(fbxs.path().join("dungeon_texture.png"), &pixel).unwrap();
-    for file in files(&dungeon.join("fbx"), "fbx") {
-        fs::copy(&file, fbxs.path().join(file.file_name().unwrap())).unwrap();
-    }
-    compare(&cli, &files(fbxs.path(), "fbx"), "assimp export", |source, product| {
-        let mut command = Command::new(&assimp);
-        command.arg("export").arg(source).arg(product).arg("-fglb2");
-        command
-    });
+    let fbxs = project();
+    fbxs.copy(dungeon.join("fbx"), "");
+    fbxs.write("dungeon_texture.png", &pixel);
+    beside(ASSIMP, "85 props from FBX", &fbxs, "fbx", 15);
 }
 
-fn compare(
-    cli: &Path,
-    sources: &[PathBuf],
-    name: &str,
-    peer: impl Fn(&Path, &Path) -> Command + Sync,
-) {
-    let root = sources[0].parent().unwrap();
-    fs::write(root.join("build.rhai"), r#"settings("**", #{ format: "lossless" });"#).unwrap();
-    let ours = |out: &Path| {
-        let mut command = Command::new(cli);
-        command.args(["assets", "build", "--root"]).arg(root);
-        command.arg("--out").arg(out.join("out")).arg("--cache").arg(out.join("cache"));
-        run(command);
-    };
-    let theirs = |out: &Path, at_once: usize| {
-        let queue = Mutex::new(sources.iter());
-        let next = || queue.lock().unwrap().next();
-        thread::scope(|scope| {
-            for _ in 0..at_once {
-                scope.spawn(|| {
-                    while let Some(source) = next() {
-                        run(peer(
-                            source,
-                            &out.join(source.file_name().unwrap()).with_extension("glb"),
-                        ));
-                    }
-                });
-            }
-        });
-    };
-
-    let cores = thread::available_parallelism().unwrap().get();
-    let [ours, in_turn, at_once] =
-        measure([&ours, &|out| theirs(out, 1), &|out| theirs(out, cores)]);
-    println!("{} files, {cores} cores, the median of {RUNS} runs", sources.len());
-    for (name, (time, cache)) in [
-        ("cargo assets build".into(), ours),
-        (format!("{name}, one at a time"), in_turn),
-        (format!("{name}, {cores} at a time"), at_once),
-    ] {
-        let (share, ratio) = (ours.0.div_duration_f64(time), cache.ratio());
-        println!(
-            "  {name:30} {time:>8.1?}   we take {share:.2} of that   {ratio:.4} misses a triangle"
-        );
-    }
+pub fn one_large() {
+    let project = Project::new();
+    project.write("hills.glb", terrain(1582, 0));
+    beside(GLTFPACK, "5 million triangles", &project, "glb", 3);
 }
 
-/// Takes turns, so that a busy moment hits all alike. Each run gets an empty folder.
-fn measure<const N: usize>(tools: [&dyn Fn(&Path); N]) -> [(Duration, CacheUse); N] {
-    let folders = tempfile::tempdir().unwrap();
-    let folder = |tool: usize, run: usize| folders.path().join(format!("{tool}-{run}"));
-    let mut times = [[Duration::ZERO; RUNS]; N];
-    for run in 0..RUNS {
-        for (tool, times) in times.iter_mut().enumerate() {
-            fs::create_dir(folder(tool, run)).unwrap();
-            let start = Instant::now();
-            tools[tool](&folder(tool, run));
-            times[run] = start.elapsed();
-        }
-    }
-    std::array::from_fn(|tool| {
+fn beside(peer: Peer, what: &str, project: &Project, extension: &str, runs: usize) {
+    let Some(program) = tool(peer.name) else { return };
+    let sources = with_extension(&project.root(), extension);
+    let theirs = || {
+        let out = emptied(project.beside("theirs"));
+        let product = |source: &Path| out.join(source.file_name().unwrap()).with_extension("glb");
+        let jobs = sources.iter().map(|it| (peer.arguments)(it.into(), product(it).into()));
+        cost_of_each(&program, jobs)
+    };
+    let [ours, theirs] = in_turns(runs, [&|| cost(&cold_export(project)), &theirs]);
+    compare(what, ours, peer.name, theirs, Target::Ahead(2.0));
+    compare("  memory", ours.peak, "one process of it", theirs.peak, Target::Ahead(1.0));
+
+    let [ours, theirs] = ["out", "theirs"].map(|folder| {
         let mut cache = CacheUse::default();
-        files(&folder(tool, 0), "glb").iter().for_each(|file| cache.add(&fs::read(file).unwrap()));
-        times[tool].sort();
-        (times[tool][RUNS / 2], cache)
-    })
+        let products = with_extension(&project.beside(folder), "glb");
+        products.iter().for_each(|file| cache.add(&fs::read(file).unwrap()));
+        cache.ratio()
+    });
+    println!("  vertex cache misses a triangle: {ours:.3} against {theirs:.3}");
 }
 
-fn run(mut command: Command) {
-    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
-    assert!(status.success(), "{command:?} failed");
-}
-
-fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
-    let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    files
-        .map(|it| it.into_path())
+fn with_extension(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    files(folder)
+        .into_iter()
         .filter(|it| it.extension().is_some_and(|it| it == extension))
         .collect()
 }
 
-fn one_pixel_png() -> Vec<u8> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    image::RgbImage::new(1, 1).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-    bytes.into_inner()
-}
-
 /// Overwrites the start of a GLB's image, and cuts its view short.
-fn with_image(glb: &[u8], png: &[u8]) -> Vec<u8> {
-    let (mut json, binary) = glb_chunks(glb);
+fn with_image(source: &[u8], png: &[u8]) -> Vec<u8> {
+    let (mut json, binary) = glb_chunks(source);
     let mut binary = binary.to_vec();
     if let Some(view) = json["images"][0]["bufferView"].as_u64() {
         let view = &mut json["bufferViews"][view as usize];
         binary[view["byteOffset"].as_u64().unwrap() as usize..][..png.len()].copy_from_slice(png);
         view["byteLength"] = png.len().into();
     }
-    let mut json = json.to_string().into_bytes();
-    json.resize(json.len().next_multiple_of(4), b' ');
-    let [whole, text, data] = [28 + json.len() + binary.len(), json.len(), binary.len()]
-        .map(|length| (length as u32).to_le_bytes());
-    [&glb[..8], &whole, &text, b"JSON", &json, &data, b"BIN\0", &binary].concat()
+    glb(&json, &binary)
 }

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use asset_tests::servers::{Server, build};
-use asset_tests::timing::{median, time};
-use asset_tests::{Project, cli, corpus};
+use asset_tests::{Project, corpus};
 use serde_json::Value;
+
+use crate::measure::{CLI, median, time};
+use crate::report::{Target, compare};
 
 const FOLDERS: [&str; 10] = [
     "audio-kenney",
@@ -20,13 +22,12 @@ const FOLDERS: [&str; 10] = [
     "textures-waterbottle",
 ];
 
-fn main() {
-    let program = cli();
+pub fn fetching_and_shards() {
     // Builds a new checkout with an empty cache. Returns the time, and how many steps ran.
     let run = |variables: &[(&str, String)], arguments: &[&str]| {
         let project = Project::new();
         FOLDERS.iter().for_each(|name| project.copy(corpus(name).unwrap(), name));
-        let mut command = build(&program, &project.beside(""), variables);
+        let mut command = build(&CLI, &project.beside(""), variables);
         let mut report = Value::Null;
         let took = time(|| {
             let output = command.args(arguments).output().unwrap();
@@ -50,7 +51,7 @@ fn main() {
         println!("{name}: shards take {shards:.2?}, which is {shares:.0?}% of their sum");
 
         let (fetching, ran) = median((0..3).map(|_| run(&server.variables, &export)));
-        let ratio = cooking.div_duration_f64(fetching);
-        println!("{name}: fetching takes {fetching:.2?} ({ratio:.1}), and {ran} steps run");
+        let what = format!("{name}: fetching, with {ran} steps run");
+        compare(&what, fetching, "cooking", cooking, Target::None);
     }
 }

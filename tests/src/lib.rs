@@ -12,7 +12,6 @@ mod probe;
 mod project;
 pub mod samples;
 pub mod servers;
-pub mod timing;
 mod validator;
 mod vertex_cache;
 mod watch;

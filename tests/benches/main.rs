@@ -1,0 +1,59 @@
+//! Every benchmark, as ratios beside the peers: `cargo bench -p asset-tests [-- ROW…]`.
+//!
+//! It needs Linux and GNU `time`. `ASSET_CLI` names a `cargo-assets` that is already built.
+
+mod chart;
+mod game;
+mod handles;
+mod inputs;
+mod live;
+mod measure;
+mod rebuild;
+mod report;
+mod scenes;
+mod scripts;
+mod shared_cache;
+mod textures;
+mod trees;
+
+use std::process::ExitCode;
+
+const ROWS: &[(&str, fn())] = &[
+    ("rebuild", rebuild::after_a_code_edit),
+    ("constants", handles::constants),
+    ("handles", handles::lookups),
+    ("trees", trees::from_small_to_large),
+    ("bc7", textures::bc7),
+    ("bc5", textures::bc5),
+    ("astc", textures::astc),
+    ("etc2", textures::etc2),
+    ("psnr", textures::psnr_beside_ctt),
+    ("qualities", textures::qualities),
+    ("large-textures", textures::many_large),
+    ("small-scenes", scenes::many_small),
+    ("large-scene", scenes::one_large),
+    ("scripts", scripts::beside_none),
+    ("game", game::beside_ninja),
+    ("cores", game::on_one_core_and_two),
+    ("live-first", live::first_texture),
+    ("live-saves", live::saves),
+    ("live-memory", live::memory),
+    ("shared-cache", shared_cache::fetching_and_shards),
+];
+
+fn main() -> ExitCode {
+    let names: Vec<&str> = ROWS.iter().map(|(name, _)| *name).collect();
+    // Cargo adds `--bench`.
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("There is no row `{unknown}`. The rows are: {}", names.join(", "));
+        return ExitCode::FAILURE;
+    }
+    for (name, row) in ROWS {
+        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+            println!("\n== {name}");
+            row();
+        }
+    }
+    ExitCode::SUCCESS
+}
