@@ -1,4 +1,4 @@
-//! The record that a build writes for each asset, folder and catalog.
+//! The record that a build writes for each asset, folder, pack file and catalog.
 //!
 //! The records sit in an object file, each in a section of its own. One points to its bytes and
 //! to the records that it needs, so the linker keeps exactly what a game can reach.
@@ -19,7 +19,7 @@ pub struct Entry {
     header: Span<u8>,
     bytes: Span<u8>,
     links: Span<Link>,
-    /// An index into [`Kind::ALL`], or [`Entry::FOLDER`].
+    /// An index into [`Kind::ALL`], [`Entry::FOLDER`] or [`Entry::PACK_FILE`].
     kind: usize,
 }
 
@@ -49,6 +49,8 @@ impl<T> Span<T> {
 impl Entry {
     /// The kind word of a folder or a catalog.
     pub const FOLDER: usize = 0xff;
+    /// The kind word of a pack file.
+    pub const PACK_FILE: usize = 0xfe;
     /// Every product and header starts at a multiple of this.
     pub const ALIGN: usize = 16;
 
@@ -96,6 +98,11 @@ impl Entry {
     #[inline]
     pub(crate) fn links(&self) -> &'static [Link] {
         self.links.get()
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, kind: usize) -> bool {
+        self.kind == kind
     }
 
     pub(crate) fn kind(&self) -> Option<Kind> {

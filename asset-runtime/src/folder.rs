@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use crate::entry::{Link, Symbol};
+use crate::entry::{Entry, Link, Symbol};
 use crate::product::{Product, Wait};
 use crate::{AnyHandle, Asset, Handle};
 
@@ -37,7 +37,7 @@ impl Folder {
 
     /// The folders directly in this one. A source with labelled products is a folder of them.
     pub fn folders(self) -> impl Iterator<Item = Folder> {
-        self.children().filter(|link| link.entry().kind().is_none()).map(Folder)
+        self.children().filter(|link| link.entry().is(Entry::FOLDER)).map(Folder)
     }
 
     /// The assets of every kind in this folder, then those of each folder below it.
@@ -60,7 +60,7 @@ impl Folder {
         }
     }
 
-    fn children(self) -> impl Iterator<Item = Link> {
+    pub(crate) fn children(self) -> impl Iterator<Item = Link> {
         self.0.entry().links().iter().copied()
     }
 }

@@ -49,7 +49,8 @@ impl<T: Asset> Handle<T> {
     ///
     /// # Panics
     ///
-    /// In a live build, if the asset has never cooked successfully. See [`Handle::try_get`].
+    /// In a live build, if the asset has never cooked successfully. With pack files, if the asset's
+    /// is missing, damaged or of another build. See [`Handle::try_get`].
     #[inline]
     #[track_caller]
     pub fn get(self) -> T {
@@ -59,7 +60,7 @@ impl<T: Asset> Handle<T> {
         }
     }
 
-    /// Views the product, or says why it cannot be cooked. This never fails in a sealed build.
+    /// Views the product, or says why there is none. This never fails for an embedded asset.
     #[inline]
     pub fn try_get(self) -> Result<T, LoadError> {
         match Product::load(self.any.0, Wait::Block) {

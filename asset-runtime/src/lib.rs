@@ -11,6 +11,8 @@ mod entry;
 mod folder;
 mod handle;
 mod kind;
+#[cfg(feature = "pack-files")]
+mod pack_file;
 mod path;
 mod product;
 #[cfg(feature = "serde")]
@@ -35,6 +37,8 @@ pub use decode::DataError;
 pub use folder::Folder;
 pub use handle::{AnyHandle, Handle};
 pub use kind::{Asset, Kind};
+#[cfg(feature = "pack-files")]
+pub use pack_file::PackFile;
 pub use path::{AssetPath, ParsePathError};
 pub use product::LoadError;
 pub use views::*;

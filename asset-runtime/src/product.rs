@@ -12,6 +12,9 @@ pub struct Product {
     link: Link,
     #[cfg(live)]
     version: std::sync::Arc<crate::live::Version>,
+    /// Absent for an asset that stays in the binary.
+    #[cfg(packed)]
+    checked: Option<crate::pack_file::Checked>,
 }
 
 /// How much a caller needs a product.
@@ -23,7 +26,7 @@ pub(crate) enum Wait {
     Warm,
 }
 
-#[cfg(not(live))]
+#[cfg(not(any(live, packed)))]
 impl Product {
     #[inline]
     pub(crate) fn load(link: Link, _: Wait) -> Poll<Result<Self, LoadError>> {
@@ -32,9 +35,30 @@ impl Product {
 
     #[inline]
     fn parts(&self) -> Parts<'_> {
-        let entry = self.link.entry();
-        let (settings, links) = (entry.settings(), entry.links());
-        Parts { settings, header: entry.header(), bytes: entry.bytes(), links }
+        Parts::embedded(self.link)
+    }
+}
+
+#[cfg(packed)]
+impl Product {
+    pub(crate) fn load(link: Link, _: Wait) -> Poll<Result<Self, LoadError>> {
+        let pack = link.entry().links().last().copied().and_then(crate::PackFile::of);
+        Poll::Ready(match pack.map(|pack| pack.load(link)).transpose() {
+            Ok(checked) => Ok(Self { link, checked }),
+            Err(error) => Err(LoadError(format!("cannot load `{}`: {error}", AnyHandle(link)))),
+        })
+    }
+
+    #[inline]
+    fn parts(&self) -> Parts<'_> {
+        let record = Parts::embedded(self.link);
+        let Some(checked) = &self.checked else { return record };
+        Parts {
+            header: &record.header[size_of::<crate::layout::pack_file::Id>()..],
+            bytes: checked.bytes(),
+            links: &record.links[..record.links.len() - 1],
+            ..record
+        }
     }
 }
 
@@ -56,6 +80,16 @@ struct Parts<'a> {
     header: &'a [u8],
     bytes: &'a [u8],
     links: &'a [Link],
+}
+
+#[cfg(not(live))]
+impl Parts<'static> {
+    #[inline]
+    fn embedded(link: Link) -> Self {
+        let entry = link.entry();
+        let (settings, links) = (entry.settings(), entry.links());
+        Self { settings, header: entry.header(), bytes: entry.bytes(), links }
+    }
 }
 
 impl Product {
@@ -100,7 +134,7 @@ impl fmt::Debug for Product {
     }
 }
 
-/// Why a live build has no product for a handle.
+/// Why there is no product for a handle: a live build cannot cook it, or its pack file is at fault.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LoadError(#[doc(hidden)] pub String);

@@ -62,7 +62,7 @@ impl Order {
             // Failing keeps Cargo from compiling the game, and from taking this run as up to date.
             process::exit(1);
         };
-        let answer = request
+        let answer = Request { pack_files: environment.pack_files.clone(), ..request }
             .answer(build.without_target(), environment.surroundings(environment.libraries()));
         reply(&self.reply, &answer.unwrap_or_else(Answer::from))?;
         process::exit(0);

@@ -1,12 +1,15 @@
 //! What Cargo tells a build script.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{env, fs};
+
+use asset_runtime::index::FOLDER;
 
 use crate::builder::Surroundings;
 use crate::cache::code;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
+use crate::emit::pack_file::Packing;
 use crate::target::{System, Target};
 
 /// Set to `include` to embed through `include_bytes!` on any target.
@@ -25,6 +28,8 @@ pub(super) struct Environment {
     pub out_dir: PathBuf,
     pub manifest: PathBuf,
     pub target: Target,
+    /// The package's name, if its products go into pack files.
+    pub pack_files: Option<String>,
 }
 
 fn variable(name: &str) -> Result<String> {
@@ -59,7 +64,12 @@ impl Environment {
             features,
             ..Target::default()
         };
-        Ok(Self { mode, out_dir, manifest: variable("CARGO_MANIFEST_PATH")?.into(), target })
+        let manifest = PathBuf::from(variable("CARGO_MANIFEST_PATH")?);
+        let packed = mode == Mode::Sealed && runtime("DEP_ASSET_RUNTIME_PACKED").unwrap_or(false);
+        // Nobody would export the pack file of someone else's crate.
+        let packed = packed && !super::is_downloaded(&manifest.canonicalize()?);
+        let pack_files = packed.then(|| variable("CARGO_PKG_NAME")).transpose()?;
+        Ok(Self { mode, out_dir, manifest, target, pack_files })
     }
 
     pub fn surroundings(&self, libraries: Option<Digest>) -> Surroundings {
@@ -81,16 +91,22 @@ impl Environment {
         code::built_in(&files)
     }
 
-    /// `OUT_DIR` is `TARGET_DIR/[TRIPLE/]PROFILE/build/…`. Other build systems get their own cache.
+    pub fn packing(&self) -> Option<Packing> {
+        let within = self.profile_dir().and_then(|folder| self.out_dir.strip_prefix(folder).ok());
+        let folder = within.unwrap_or(&self.out_dir).join(FOLDER);
+        let build_folder = folder.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        Some(Packing { package: self.pack_files.clone()?, build_folder })
+    }
+
+    /// `OUT_DIR` is `TARGET_DIR/[TRIPLE/]PROFILE/build/…`, but for other build systems.
+    fn profile_dir(&self) -> Option<&Path> {
+        let folders = self.out_dir.ancestors().skip(1).take(3);
+        folders.filter(|folder| folder.ends_with("build")).last()?.parent()
+    }
+
+    /// Other build systems get their own cache.
     fn target_dir(&self) -> &Path {
-        let build = self
-            .out_dir
-            .ancestors()
-            .skip(1)
-            .take(3)
-            .filter(|folder| folder.ends_with("build"))
-            .last();
-        match build.and_then(|build| build.ancestors().nth(2)) {
+        match self.profile_dir().and_then(Path::parent) {
             Some(folder) if folder.ends_with(&self.target.triple) => {
                 folder.parent().unwrap_or(folder)
             }

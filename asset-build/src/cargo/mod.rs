@@ -58,6 +58,7 @@ fn cook(build: Build) -> Result<Tally> {
         folder: &environment.out_dir.join(FOLDER),
         package: environment.package(),
         bytes,
+        packing: environment.packing(),
         through_rustc: std::env::var_os(EMBED_VARIABLE).is_some_and(|way| way == "include"),
     };
     let emit = |listing: &Listing| {

@@ -32,7 +32,7 @@ pub(super) struct Cli {
 pub(super) enum Command {
     /// Add the pipeline to a package.
     Init(Init),
-    /// Cook the assets into a folder of products, listed in assets.json.
+    /// Cook the assets into a folder of products, listed in assets.json, or into pack files.
     Build {
         /// The folder for the products. Only files that an earlier run wrote are removed from it.
         #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, required_unless_present = "shard")]
@@ -151,6 +151,9 @@ pub(super) struct Selection {
     /// Another folder of sources, which appears in the root under NAME.
     #[arg(long, value_name = "NAME=DIR", help_heading = "Without a project", requires = "root", value_parser = mount)]
     pub mount: Vec<(String, PathBuf)>,
+    /// Export pack files for the package of this name, as its `pack-files` feature would.
+    #[arg(long, value_name = "PACKAGE", help_heading = "Without a project", requires = "root")]
+    pub pack_files: Option<String>,
 
     #[command(flatten)]
     pub package: Which,

@@ -46,6 +46,7 @@ impl<'a> Session<'a> {
             cache: self.selection.cache.as_ref().map(path::absolute).transpose()?,
             threads: self.selection.jobs,
             progress: io::stderr().is_terminal(),
+            pack_files: self.selection.pack_files.clone(),
         };
         match &self.engine {
             Engine::Here { root } => {

@@ -10,6 +10,7 @@ use asset_runtime::internal::Listed;
 use super::libraries::{self, Library};
 use super::names::Names;
 use super::object::Format;
+use super::pack_file::{Packed, Packing};
 use super::records::{Bytes, Records};
 use super::{module, statics};
 use crate::cook::Listing;
@@ -23,6 +24,8 @@ pub(crate) struct Embedding<'a> {
     /// Differs between any two packages that could link into one binary.
     pub package: Digest,
     pub bytes: Bytes<'a>,
+    /// Present if the products go into pack files.
+    pub packing: Option<Packing>,
     /// Whether to use `include_bytes!` even where there could be object files.
     pub through_rustc: bool,
 }
@@ -37,11 +40,14 @@ impl Embedding<'_> {
     pub fn write(&self, listing: &Listing) -> Result<Embedded> {
         let world = &listing.plan.world;
         let names = Names::of(listing);
-        let records = Records::of(listing, &names, self.package, self.bytes);
-
+        let packed = self.packing.as_ref().map(|it| Packed::of(listing, it)).transpose()?;
+        let mut records = Records::of(listing, &names, self.package, self.bytes);
         let mut source = String::new();
         let live = matches!(self.bytes, Bytes::Live(_));
         module::Source { listing, records: &records, live }.write(&names.root, &mut source)?;
+        if let Some(packed) = &packed {
+            records.move_into(packed);
+        }
 
         let (libraries, mut files) = match Format::of(&world.target).filter(|_| !self.through_rustc)
         {
@@ -49,6 +55,9 @@ impl Embedding<'_> {
             None => (Vec::new(), statics::write(world, &records, self.folder, &mut source)?),
         };
         files.extend(libraries.iter().map(|library| library.path.clone()));
+        if let Some(packed) = &packed {
+            files.extend(packed.write(world, self.folder)?);
+        }
 
         let index = serde_json::to_vec(&index(listing, &records))?;
         for (name, content) in [(MODULE_FILE, source.as_bytes()), (INDEX_FILE, &index)] {

@@ -192,7 +192,7 @@ fn remove(out: &Path, name: &str) -> Result<()> {
     }
 }
 
-fn in_the_way(path: &Path) -> Diagnostic {
+pub(super) fn in_the_way(path: &Path) -> Diagnostic {
     Diagnostic::new(format!("`{}` is in the way, and no export wrote it", path.display()))
         .hint("move that file, or export to another folder")
 }

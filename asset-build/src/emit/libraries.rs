@@ -66,7 +66,7 @@ pub(super) fn write(
 }
 
 /// A product's shard follows from its hash, so other products do not move it.
-fn shards(mut blobs: Vec<Blob>) -> Vec<Vec<Blob>> {
+pub(super) fn shards(mut blobs: Vec<Blob>) -> Vec<Vec<Blob>> {
     blobs.retain(|blob| blob.size > 0);
     let total: u64 = blobs.iter().map(|blob| blob.size).sum();
     let count = (total / SHARD_SIZE).next_power_of_two().min(SHARD_LIMIT);
@@ -99,7 +99,7 @@ fn index_objects(records: &Records, format: Format) -> Result<Vec<Vec<u8>>> {
             entry.outside(
                 settings.get(record.settings).map(|symbol| (&**symbol, record.settings.len())),
             );
-            entry.inline(record.header, Entry::ALIGN, record.header.len());
+            entry.inline(&record.header, Entry::ALIGN, record.header.len());
             entry.outside(blob.as_ref().map(|(symbol, size)| (&**symbol, *size)));
             entry.links(record.links.iter().map(|&link| &*records.all[link].symbol));
             entry.word(record.kind);

@@ -6,6 +6,7 @@ mod libraries;
 mod module;
 mod names;
 mod object;
+pub(crate) mod pack_file;
 mod records;
 mod statics;
 mod structs;

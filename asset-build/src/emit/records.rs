@@ -1,10 +1,12 @@
-//! The records that the game links to: one for each asset and folder, and the catalog.
+//! The records that the game links to: one for each asset, folder and pack file, and the catalog.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use asset_runtime::internal::{Entry, Listed};
 
 use super::names::Names;
+use super::pack_file::{self, Packed};
 use crate::cache::Blob;
 use crate::cook::Listing;
 use crate::digest::Digest;
@@ -14,11 +16,26 @@ pub(super) struct Record<'a> {
     pub symbol: Arc<str>,
     pub text: &'a str,
     pub settings: &'a str,
-    pub header: &'a [u8],
+    pub header: Cow<'a, [u8]>,
     pub blob: Option<Blob>,
     /// Indices of other records.
     pub links: Vec<usize>,
     pub kind: usize,
+}
+
+impl<'a> Record<'a> {
+    /// A record of nothing but its `text`. No two of one `role` have the same.
+    fn bare(prefix: &str, role: &str, text: &'a str) -> Self {
+        Self {
+            symbol: format!("{prefix}_{:.20}", Digest::of(&(role, text))).into(),
+            text,
+            settings: "",
+            header: Cow::default(),
+            blob: None,
+            links: Vec::new(),
+            kind: Entry::FOLDER,
+        }
+    }
 }
 
 /// Where the products' bytes come from.
@@ -31,13 +48,14 @@ pub(crate) enum Bytes<'a> {
     Nowhere,
 }
 
-/// The records of the assets come first and keep their indices, then those of the folders, and last
-/// the catalog.
+/// The records of the assets come first and keep their indices, then those of the folders, the
+/// catalog and the pack files.
 pub(super) struct Records<'a> {
     pub all: Vec<Record<'a>>,
     /// Starts every symbol and file name, so that two packages can link into one binary.
     pub prefix: String,
     first_folder: usize,
+    catalog: usize,
 }
 
 impl<'a> Records<'a> {
@@ -45,15 +63,7 @@ impl<'a> Records<'a> {
         let prefix = format!("assets_{package:.12}");
         let first_folder = listing.assets.len();
         let catalog = first_folder + names.folders.len();
-        let record = |role: &str, text: &'a str, links| Record {
-            symbol: format!("{prefix}_{:.20}", Digest::of(&(role, text))).into(),
-            text,
-            settings: "",
-            header: &[],
-            blob: None,
-            links,
-            kind: Entry::FOLDER,
-        };
+        let record = |role, text, links| Record { links, ..Record::bare(&prefix, role, text) };
 
         let assets = listing.assets.iter().map(|asset| {
             let named = Record {
@@ -63,7 +73,7 @@ impl<'a> Records<'a> {
             };
             match (bytes, &asset.product) {
                 (Bytes::Embedded, Some(product)) => Record {
-                    header: &product.header,
+                    header: Cow::Borrowed(&product.header),
                     blob: Some(product.blob),
                     links: asset.links.clone(),
                     ..named
@@ -80,9 +90,35 @@ impl<'a> Records<'a> {
             Bytes::Live(launch) => launch,
             _ => &[],
         };
-        let catalog = Record { header, ..record("catalog", "", (0..first_folder).collect()) };
-        let all = assets.chain(folders).chain([catalog]).collect();
-        Self { all, prefix, first_folder }
+        let last =
+            Record { header: header.into(), ..record("catalog", "", (0..first_folder).collect()) };
+        let all = assets.chain(folders).chain([last]).collect();
+        Self { all, prefix, first_folder, catalog }
+    }
+
+    /// Leaves each packed asset with the id of its product in place of the bytes. Assets and
+    /// folders get their pack files as their last links.
+    pub fn move_into(&mut self, packed: &'a Packed) {
+        let first_pack = self.all.len();
+        let (assets, folders) = self.all[..self.catalog].split_at_mut(self.first_folder);
+        for (asset, pack) in assets.iter_mut().zip(&packed.files.of_asset) {
+            if let (Some(pack), Some(blob)) = (pack, asset.blob) {
+                asset.header = [&pack_file::id(blob.digest), &*asset.header].concat().into();
+                asset.blob = None;
+                asset.links.push(first_pack + pack);
+            }
+        }
+        for folder in folders {
+            folder.links.extend(packed.files.for_folder(folder.text).map(|pack| first_pack + pack));
+        }
+        for (file, parts) in packed.files.all.iter().zip(&packed.parts) {
+            self.all.push(Record {
+                settings: packed.build_folder,
+                header: [&file.contents].into_iter().chain(parts).flat_map(|it| it.id).collect(),
+                kind: Entry::PACK_FILE,
+                ..Record::bare(&self.prefix, "pack file", &file.name)
+            });
+        }
     }
 
     pub fn folder(&self, index: usize) -> &Record<'a> {
@@ -90,7 +126,7 @@ impl<'a> Records<'a> {
     }
 
     pub fn catalog(&self) -> &Record<'a> {
-        self.all.last().expect("there is always a catalog")
+        &self.all[self.catalog]
     }
 
     /// Each distinct product, sorted.

@@ -25,7 +25,7 @@ use crate::builder::{Build, Surroundings};
 use crate::cook::shard::Shard;
 use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::emit::export;
+use crate::emit::{export, pack_file};
 use crate::engine::pool::Pool;
 use crate::engine::{Project, Tally, World};
 use crate::report::Report;
@@ -39,6 +39,8 @@ pub(crate) struct Request {
     pub threads: Option<NonZeroUsize>,
     /// Whether to keep a line on standard error up to date.
     pub progress: bool,
+    /// The package's name, if an export is to be pack files.
+    pub pack_files: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -104,6 +106,10 @@ impl Request {
         let list = |world: &Arc<World>| Listing::make(world, Depth::Full);
         match &self.task {
             Task::Locate => (None, Tally::default()),
+            Task::Export(out) if let Some(package) = &self.pack_files => self
+                .run(project, |world| {
+                    pack_file::export(&list(world)?, package, out).map(|()| json!({}))
+                }),
             Task::Check => self.run(project, |world| list(world).map(|_| json!({}))),
             Task::Export(out) => self.run(project, |world| {
                 let listing = list(world)?;

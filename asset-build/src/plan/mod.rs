@@ -95,6 +95,15 @@ impl Plan {
         &self.sources.rules.budgets
     }
 
+    pub fn pack_file_rules(&self) -> &[Rule<()>] {
+        &self.sources.rules.pack_files
+    }
+
+    /// Whether the assets of `name` stay in the binary although there are pack files.
+    pub fn embeds(&self, name: &SourcePath) -> bool {
+        rules::matching(&self.sources.rules.embed, name).next().is_some()
+    }
+
     pub fn has_source(&self, name: &SourcePath) -> bool {
         self.sources.exists(&self.world.files, name)
     }

@@ -19,6 +19,9 @@ pub(crate) struct Rules {
     pub variants: Vec<Rule<Arc<Layer>>>,
     pub scene_scripts: Vec<Rule<(SourcePath, Limits)>>,
     pub budgets: Vec<Rule<Budget>>,
+    pub embed: Vec<Rule<()>>,
+    /// These patterns match folders.
+    pub pack_files: Vec<Rule<()>>,
     pub derived: Vec<Derived>,
     pub atlases: Vec<Atlas>,
     pub generators: Vec<Generator>,
@@ -67,13 +70,13 @@ impl Rules {
         matching(&self.keep, path).next().is_some()
     }
 
-    /// Every pattern, and where it was written.
+    /// Every pattern of files, and where it was written.
     pub fn patterns(&self) -> impl Iterator<Item = (&Pattern, &Origin)> {
         fn of<T>(rule: &Rule<T>) -> (&Pattern, &Origin) {
             (&rule.pattern, &rule.origin)
         }
         let members = self.atlases.iter().flat_map(|atlas| &atlas.members);
-        (self.shun.iter().chain(&self.keep).chain(members).map(of))
+        (self.shun.iter().chain(&self.keep).chain(&self.embed).chain(members).map(of))
             .chain(self.settings.iter().chain(&self.variants).map(of))
             .chain(self.scene_scripts.iter().map(of))
             .chain(self.budgets.iter().map(of))

@@ -75,6 +75,8 @@ pub(super) fn register(
     }
     declare!(shun(pattern: &str));
     declare!(keep(pattern: &str));
+    declare!(embed(pattern: &str));
+    declare!(pack_file(pattern: &str));
     declare!(settings(pattern: &str, settings: Map));
     declare!(variant(pattern: &str, settings: Map));
     declare!(budget(pattern: &str, limits: Map));
@@ -106,6 +108,16 @@ impl Call<'_> {
 
     fn keep(self, pattern: &str) -> Result<()> {
         self.rules.keep.push(self.rule(pattern, ())?);
+        Ok(())
+    }
+
+    fn embed(self, pattern: &str) -> Result<()> {
+        self.rules.embed.push(self.rule(pattern, ())?);
+        Ok(())
+    }
+
+    fn pack_file(self, pattern: &str) -> Result<()> {
+        self.rules.pack_files.push(self.rule(pattern, ())?);
         Ok(())
     }
 

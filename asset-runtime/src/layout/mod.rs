@@ -5,6 +5,8 @@ pub mod atlas;
 pub mod clip;
 pub mod collider;
 pub mod model;
+#[cfg(any(feature = "pack-files", feature = "tools"))]
+pub mod pack_file;
 pub mod prefab;
 mod span;
 pub mod texture;

@@ -1,10 +1,11 @@
 //! Whole games, built with real Cargo.
 
+mod asset_crates;
 mod compile_errors;
 mod identity;
 mod linkers;
 mod live;
-mod packs;
+mod pack_files;
 mod release;
 mod sealed;
 

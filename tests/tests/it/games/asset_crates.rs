@@ -6,21 +6,21 @@ use asset_tests::samples::png;
 use asset_tests::{Game, files, tool, workspace};
 
 /// A library that ships cooked handles.
-fn cooked_pack(game: &Game, name: &str) {
+fn cooked_crate(game: &Game, name: &str) {
     let write = |path: &str, content: &str| game.write(&format!("../{name}/{path}"), content);
     write("Cargo.toml", &Game::manifest(name));
     write("build.rs", &game.read("build.rs"));
     write("src/lib.rs", "asset_macros::include_assets!(pub mod assets);");
     write("assets/name.txt", name);
-    write("assets/same.txt", "the same in every pack");
+    write("assets/same.txt", "the same in every crate");
     game.depend(&format!("{name} = {{ path = \"../{name}\" }}"));
 }
 
 #[test]
-fn two_packs_and_the_game_link_into_one_binary() {
-    let game = Game::new("two-packs");
-    cooked_pack(&game, "forest");
-    cooked_pack(&game, "desert");
+fn two_asset_crates_and_the_game_link_into_one_binary() {
+    let game = Game::new("two-asset-crates");
+    cooked_crate(&game, "forest");
+    cooked_crate(&game, "desert");
     game.asset("name.txt", "game");
     game.main(
         r#"assert_ne!(forest::assets::SAME_TXT, desert::assets::SAME_TXT);
@@ -35,8 +35,8 @@ fn two_packs_and_the_game_link_into_one_binary() {
 }
 
 #[test]
-fn a_game_mounts_the_sources_and_modules_of_a_pack() {
-    let game = Game::new("source-pack");
+fn a_game_mounts_the_sources_and_modules_of_a_crate() {
+    let game = Game::new("source-crate");
     game.write(
         "../kit/Cargo.toml",
         "[package]\nname = \"kit\"\nversion = \"0.1.0\"\nedition = \"2024\"",
@@ -59,27 +59,27 @@ fn a_game_mounts_the_sources_and_modules_of_a_pack() {
 }
 
 #[test]
-fn a_pack_survives_packaging_and_builds_without_touching_its_sources() {
+fn an_asset_crate_survives_packaging_and_builds_without_touching_its_sources() {
     let Some(tar) = tool("tar") else { return };
-    let pack = Game::new("shipped-pack");
-    fs::remove_file(pack.path("src/main.rs")).unwrap();
-    pack.write("src/lib.rs", "asset_macros::include_assets!(pub mod assets);");
-    pack.asset("deep/tile.png", png(4, 4, [5; 3]));
-    pack.write(
+    let library = Game::new("shipped-crate");
+    fs::remove_file(library.path("src/main.rs")).unwrap();
+    library.write("src/lib.rs", "asset_macros::include_assets!(pub mod assets);");
+    library.asset("deep/tile.png", png(4, 4, [5; 3]));
+    library.write(
         "Cargo.toml",
-        pack.read("Cargo.toml").replace("{ path", "{ version = \"0.1\", path"),
+        library.read("Cargo.toml").replace("{ path", "{ version = \"0.1\", path"),
     );
     // The packaged manifest names versions alone, and none is published.
     let patch = |name| format!("{name} = {{ path = {:?} }}\n", workspace().join(name));
     let patches = ["asset-build", "asset-macros", "asset-runtime"].map(patch).concat();
-    pack.write("../.cargo/config.toml", format!("[patch.crates-io]\n{patches}"));
+    library.write("../.cargo/config.toml", format!("[patch.crates-io]\n{patches}"));
     // Cargo builds the package, and fails if that changed its sources.
-    pack.cargo("package");
+    library.cargo("package");
 
-    let game = Game::new("uses-shipped-pack");
-    let archive = game.target_dir().join("package/shipped-pack-0.1.0.crate");
+    let game = Game::new("uses-shipped-crate");
+    let archive = game.target_dir().join("package/shipped-crate-0.1.0.crate");
     assert!(game.command(tar).args(["-C", "..", "-xf"]).arg(archive).status().unwrap().success());
-    let sources = game.path("../shipped-pack-0.1.0");
+    let sources = game.path("../shipped-crate-0.1.0");
     let times =
         || files(&sources).into_iter().map(|it| (it.metadata().unwrap().modified().unwrap(), it));
     for file in files(&sources) {
@@ -88,22 +88,22 @@ fn a_pack_survives_packaging_and_builds_without_touching_its_sources() {
         fs::set_permissions(file, permissions).unwrap();
     }
     let before: Vec<_> = times().collect();
-    game.depend(&format!("shipped-pack = {{ path = {sources:?} }}\n[patch.crates-io]\n{patches}"));
-    game.main(r#"print!("{}", shipped_pack::assets::deep::TILE_PNG.get().width());"#);
+    game.depend(&format!("shipped-crate = {{ path = {sources:?} }}\n[patch.crates-io]\n{patches}"));
+    game.main(r#"print!("{}", shipped_crate::assets::deep::TILE_PNG.get().width());"#);
     assert_eq!(game.run(""), "4");
     assert_eq!(times().collect::<Vec<_>>(), before);
 }
 
 #[test]
 fn documentation_on_docs_rs_cooks_nothing() {
-    let pack = Game::new("documented-pack").env("DOCS_RS", "1");
-    fs::remove_file(pack.path("src/main.rs")).unwrap();
-    pack.write("src/lib.rs", "asset_macros::include_assets!(pub mod assets);");
-    pack.asset("tile.png", png(4, 4, [5; 3]));
-    pack.asset("tile.png.asset.toml", "mips = true");
-    pack.asset("build.rhai", r#"generate("made.txt", || { throw "never run" });"#);
-    pack.write("src/lib.rs", pack.read("src/lib.rs") + "pub use assets::MADE_TXT;");
-    assert_eq!(pack.steps_during(|| drop(pack.cargo("doc --no-deps"))), 0);
-    let page = pack.target_dir().join("doc/documented_pack/assets/constant.TILE_PNG.html");
+    let library = Game::new("documented-crate").env("DOCS_RS", "1");
+    fs::remove_file(library.path("src/main.rs")).unwrap();
+    library.write("src/lib.rs", "asset_macros::include_assets!(pub mod assets);");
+    library.asset("tile.png", png(4, 4, [5; 3]));
+    library.asset("tile.png.asset.toml", "mips = true");
+    library.asset("build.rhai", r#"generate("made.txt", || { throw "never run" });"#);
+    library.write("src/lib.rs", library.read("src/lib.rs") + "pub use assets::MADE_TXT;");
+    assert_eq!(library.steps_during(|| drop(library.cargo("doc --no-deps"))), 0);
+    let page = library.target_dir().join("doc/documented_crate/assets/constant.TILE_PNG.html");
     assert!(fs::read_to_string(page).unwrap().contains("tile.png, mips = true"));
 }

@@ -1,0 +1,66 @@
+//! Writes a pack file from the cache, a product at a time.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use asset_runtime::internal::Entry;
+use asset_runtime::layout::pack_file::{Header, Id, Row};
+
+use crate::cache::{Blob, Cache};
+use crate::diagnostic::Result;
+use crate::digest::Digest;
+use crate::disk;
+
+/// What one file holds.
+pub(crate) struct Contents {
+    /// Distinct, in the order in which they are written.
+    pub blobs: Vec<Blob>,
+    pub id: Id,
+}
+
+pub(crate) fn id(digest: Digest) -> Id {
+    *digest.as_bytes().first_chunk().expect("a digest is longer than an id")
+}
+
+impl Contents {
+    pub fn of(mut blobs: Vec<Blob>) -> Self {
+        let mut seen = HashSet::new();
+        blobs.retain(|&blob| seen.insert(blob));
+        let mut ids: Vec<Id> = blobs.iter().map(|blob| id(blob.digest)).collect();
+        ids.sort_unstable();
+        Self { blobs, id: id(Digest::of_bytes(ids.as_flattened())) }
+    }
+
+    /// The size of the file.
+    pub fn length(&self) -> u64 {
+        let with_row = |blob| padded(blob) + size_of::<Row>() as u64;
+        size_of::<Header>() as u64 + self.blobs.iter().map(with_row).sum::<u64>()
+    }
+
+    /// Renames the new file over any old one, which a running game may have mapped.
+    pub fn write(&self, cache: &Cache, path: &Path) -> Result<()> {
+        disk::replace_with(path, |file| self.fill(cache, file))
+            .map_err(|error| disk::cannot_write(path, &error))
+    }
+
+    fn fill(&self, cache: &Cache, file: &mut impl Write) -> io::Result<()> {
+        let header = Header::new(self.length(), self.blobs.len() as u64, self.id);
+        file.write_all(bytemuck::bytes_of(&header))?;
+
+        let (mut table, mut offset) = (Vec::new(), size_of::<Header>() as u64);
+        for blob in &self.blobs {
+            let product = cache.get(*blob).map_err(|error| io::Error::other(error.to_string()))?;
+            table.push(Row::new(id(blob.digest), offset, &product));
+            file.write_all(&product)?;
+            file.write_all(&[0; Entry::ALIGN][..(padded(blob) - blob.size) as usize])?;
+            offset += padded(blob);
+        }
+        table.sort_unstable_by_key(|row| row.id);
+        file.write_all(bytemuck::cast_slice(&table))
+    }
+}
+
+fn padded(blob: &Blob) -> u64 {
+    blob.size.next_multiple_of(Entry::ALIGN as u64)
+}
