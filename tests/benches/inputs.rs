@@ -42,7 +42,7 @@ pub fn tree_file(index: u64, seed: u64) -> (String, Vec<u8>) {
         7..12 => ("levels", "json", level(seed).into()),
         12..15 => ("items", "toml", item(seed).into()),
         15..17 => ("dialogue", "txt", format!("Line {seed}: Who goes there?\n").repeat(20).into()),
-        17..19 => ("props", "glb", terrain(4, seed)),
+        17..19 => ("props", "glb", terrain(4, seed, None)),
         _ => ("shaders", "wgsl", shader(seed).into()),
     };
     (format!("zone{}/{kind}{folder}/asset_{index}.{extension}", folder / 40), content)
@@ -77,7 +77,7 @@ pub fn picture(side: u32, seed: u64) -> Vec<u8> {
 /// A GLB of hills with normals and texture coordinates, in `side` by `side` pairs of triangles.
 ///
 /// As in a scan, the triangles come in short runs of neighbours, and the runs in no order.
-pub fn terrain(side: u32, seed: u64) -> Vec<u8> {
+pub fn terrain(side: u32, seed: u64, texture: Option<&str>) -> Vec<u8> {
     const RUN: u32 = 24;
 
     let mut random = Rng::with_seed(seed);
@@ -116,7 +116,7 @@ pub fn terrain(side: u32, seed: u64) -> Vec<u8> {
     }
     (accessors[0]["min"], accessors[0]["max"]) = (json!(min.to_array()), json!(max.to_array()));
     let attributes = json!({ "POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2 });
-    let json = json!({
+    let mut json = json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "name": "Hills", "mesh": 0 }],
@@ -125,6 +125,13 @@ pub fn terrain(side: u32, seed: u64) -> Vec<u8> {
         "bufferViews": views,
         "buffers": [{ "byteLength": binary.len() }],
     });
+    if let Some(texture) = texture {
+        json["meshes"][0]["primitives"][0]["material"] = 0.into();
+        json["materials"] =
+            json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]);
+        (json["textures"], json["images"]) =
+            (json!([{ "source": 0 }]), json!([{ "uri": texture }]));
+    }
     glb(&json, &binary)
 }
 

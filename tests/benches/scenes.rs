@@ -23,29 +23,34 @@ const GLTFPACK: Peer =
 const ASSIMP: Peer =
     Peer { name: "assimp", arguments: |from, to| vec!["export".into(), from, to, "-fglb2".into()] };
 
-/// The dungeon's props. The peers encode no textures, so one lossless pixel stands in for theirs.
+/// The peers encode no textures, so one lossless pixel stands in for each.
+fn lossless() -> Project {
+    Project::with(&[("build.rhai", r#"settings("**", #{ format: "lossless" });"#)])
+}
+
+/// The dungeon's props.
 pub fn many_small() {
     let Some(dungeon) = corpus("kaykit-dungeon") else { return };
     let pixel = png(1, 1, [0; 3]);
-    let project =
-        || Project::with(&[("build.rhai", r#"settings("**", #{ format: "lossless" });"#)]);
 
-    let glbs = project();
+    let glbs = lossless();
     for file in with_extension(&dungeon.join("gltf"), "glb") {
         let name = file.file_name().unwrap().to_str().unwrap();
         glbs.write(name, with_image(&fs::read(&file).unwrap(), &pixel));
     }
     beside(GLTFPACK, "85 props from GLB", &glbs, "glb", 15);
 
-    let fbxs = project();
+    let fbxs = lossless();
     fbxs.copy(dungeon.join("fbx"), "");
     fbxs.write("dungeon_texture.png", &pixel);
     beside(ASSIMP, "85 props from FBX", &fbxs, "fbx", 15);
 }
 
+/// With no texture, `gltfpack` would drop the texture coordinates.
 pub fn one_large() {
-    let project = Project::new();
-    project.write("hills.glb", terrain(1582, 0));
+    let project = lossless();
+    project.write("grass.png", png(1, 1, [0; 3]));
+    project.write("hills.glb", terrain(1582, 0, Some("grass.png")));
     beside(GLTFPACK, "5 million triangles", &project, "glb", 3);
 }
 

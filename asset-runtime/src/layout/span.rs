@@ -102,6 +102,19 @@ impl<H: Pod> Writer<H> {
         self.append(items)
     }
 
+    /// Like [`Self::push`], but frees a large list piece by piece, so that it is never held twice.
+    pub fn push_owned<T: Pod>(&mut self, mut items: Vec<T>) -> Span<T> {
+        let piece = items.len().div_ceil(4).max((8 << 20) / size_of::<T>());
+        let start = self.push(&items[..piece.min(items.len())]).range().start;
+        let end = start + size_of_val(&items[..]);
+        while items.len() > piece {
+            items.drain(..piece);
+            items.shrink_to_fit();
+            self.append(&items[..piece.min(items.len())]);
+        }
+        Span::covering(start..end)
+    }
+
     /// Appends text.
     pub fn text(&mut self, text: &str) -> Str {
         Str(self.append(text.as_bytes()))

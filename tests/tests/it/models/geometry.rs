@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use asset_runtime::layout::Writer;
 use asset_runtime::{AttributeFormat, Indices, Model, Primitive, Semantic, Topology};
 use asset_tests::{cache_misses, validate_glbs};
 use glam::{Vec3, Vec4};
@@ -24,10 +25,19 @@ fn sorted(triangles: impl Iterator<Item = [Vec3; 3]>) -> Vec<[[u32; 3]; 3]> {
 
 #[test]
 fn a_soup_is_welded_and_ordered_and_keeps_its_triangles() {
-    let shape = Shape::hills(40);
+    check_soup(40);
+}
+
+#[test]
+fn so_is_a_soup_of_several_patches() {
+    check_soup(260);
+}
+
+fn check_soup(side: u32) {
+    let shape = Shape::hills(side);
     let model = Gltf::of(&shape.soup()).cook("");
     let primitive = first(&model);
-    assert_eq!(primitive.vertex_count(), 41 * 41);
+    assert_eq!(primitive.vertex_count(), shape.positions.len());
 
     let source = shape.indices.as_chunks().0.iter();
     let source = source.map(|it| it.map(|index: u32| shape.positions[index as usize].into()));
@@ -37,7 +47,7 @@ fn a_soup_is_welded_and_ordered_and_keeps_its_triangles() {
     }
 
     // A grid has half a vertex for each triangle, and row by row it misses twice that.
-    assert!(cache_misses(primitive.indices().iter()) < 3200 * 7 / 10);
+    assert!(cache_misses(primitive.indices().iter()) < shape.indices.len() / 3 * 7 / 10);
     let mut fetched = 0;
     for index in primitive.indices().iter() {
         assert!(index <= fetched, "vertices are stored in the order of their first use");
@@ -74,6 +84,16 @@ fn indices_are_16_bit_while_none_would_restart_the_primitive() {
         assert_eq!((primitive.topology(), primitive.normals()), (Topology::Points, None));
         assert_eq!(matches!(primitive.indices(), Indices::U16(_)), is_narrow);
         assert!(primitive.indices().iter().eq(0..count));
+    }
+}
+
+#[test]
+fn a_list_that_is_written_in_pieces_is_whole() {
+    for count in [0, 1, 2 << 20, 5_000_001] {
+        let (list, mut writer) = (Vec::from_iter(0_u32..count), Writer::<u8>::default());
+        let (span, after) = (writer.push_owned(list.clone()), writer.push(&[7_u32]));
+        let block = writer.finish(&0).unwrap();
+        assert!(span.read(&block) == list && after.read(&block) == [7], "{count} items");
     }
 }
 

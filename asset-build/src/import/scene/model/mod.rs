@@ -86,7 +86,7 @@ impl<'a> Exporter<'a> {
             Vec::new()
         } else {
             let cook = |&mesh| cook::mesh(self.scene, &self.scene[mesh], supplied, detail);
-            glb::write(&contents, &contents.meshes.par_iter().map(cook).collect::<Vec<_>>())?
+            glb::write(&contents, contents.meshes.par_iter().map(cook).collect())?
         };
         let references = contents.references.to_vec();
         Ok(Product { extension: Some("glb"), references, ..Product::new(kind, bytes) })

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use bytemuck::Pod;
+use rayon::prelude::*;
 
 use super::Budget;
 use super::invalid;
@@ -181,13 +182,16 @@ impl<'a> Elements<'a> {
         cfg!(target_endian = "little") && self.stride == self.format.size()
     }
 
+    /// Most of the time goes on the first touch of each page of `out`, which threads can share.
     fn copy_to<T: Pod>(&self, out: &mut [T]) {
-        bytemuck::cast_slice_mut(out).copy_from_slice(&self.bytes);
+        const PIECE: usize = 2 << 20;
+        let pieces = bytemuck::cast_slice_mut(out).par_chunks_mut(PIECE);
+        pieces.zip(self.bytes.par_chunks(PIECE)).for_each(|(to, from)| to.copy_from_slice(from));
     }
 
     fn allocate<T: Pod>(&self, count: usize) -> Result<Vec<T>> {
         self.budget.spend(count, size_of::<T>())?;
-        Ok(vec![T::zeroed(); count])
+        Ok(bytemuck::zeroed_vec(count))
     }
 
     fn rows(&self) -> impl Iterator<Item = &[u8]> {

@@ -4,11 +4,13 @@ mod distance;
 mod normals;
 mod order;
 mod patches;
+mod repeats;
 mod simplify;
 mod tangents;
 mod vertices;
 mod weld;
 
+use std::borrow::Cow;
 use std::mem;
 
 use asset_runtime::Bounds;
@@ -18,6 +20,7 @@ use rayon::prelude::*;
 use super::{Detail, bounds_of};
 use crate::import::scene::graph::{Geometry, Id, Material, Mesh, Primitive, Scene, Topology};
 use simplify::Simplifier;
+use vertices::Draft;
 
 pub(super) struct CookedMesh {
     pub vertices: Vec<Vertices>,
@@ -74,23 +77,19 @@ pub(super) fn mesh(
     supplied: &[Vec<Primitive>],
     detail: &Detail,
 ) -> CookedMesh {
-    let complete_all = |primitives: &[Primitive]| -> Vec<Geometry> {
-        primitives.par_iter().map(|it| complete(it, scene, mesh)).collect()
-    };
-    let order_all = |geometries: Vec<Geometry>| -> Vec<Geometry> {
-        geometries.into_par_iter().map(order::for_drawing).collect()
+    let ready = |primitives: &[Primitive], share: f32| -> Vec<Geometry> {
+        let mut drafts: Vec<_> = primitives.par_iter().map(|it| complete(it, scene)).collect();
+        if share < 1.0 {
+            drafts = simplified(drafts, share, detail.lock_border);
+        }
+        let ordered = drafts.into_par_iter().map(order::for_drawing);
+        ordered.zip(primitives).map(|(it, primitive)| padded(it, primitive, scene, mesh)).collect()
     };
 
-    let mut full = complete_all(&mesh.primitives);
-    if detail.simplify < 1.0 {
-        let (kept, _) = Simplifier::new(&full, detail.lock_border).keep(detail.simplify);
-        full.iter_mut().zip(kept).for_each(|(geometry, indices)| geometry.indices = indices);
-    }
-    let full = order_all(full);
-
+    let full = ready(&mesh.primitives, detail.simplify);
     let made = if supplied.is_empty() { make_levels(&full, detail) } else { Vec::new() };
     let measure = |primitives: &Vec<Primitive>| {
-        let level = order_all(complete_all(primitives));
+        let level = ready(primitives, 1.0);
         let error = distance::between(&full, &level);
         (level, error)
     };
@@ -107,27 +106,37 @@ pub(super) fn mesh(
     cooked
 }
 
-/// Welds a primitive's geometry, and gives it all that its mesh and its material need.
-fn complete(primitive: &Primitive, scene: &Scene, mesh: &Mesh) -> Geometry {
-    let material = primitive.material.map(|material| &scene[material]);
-    let mut geometry = weld::weld(&primitive.geometry);
-    geometry.morph_deltas.resize(mesh.morph_targets.len(), Default::default());
-
-    // A script may give a textured material to a mesh that has no coordinates for it.
-    let sets = material.into_iter().flat_map(Material::textures).map(|it| it.uv_set as usize + 1);
-    for _ in geometry.uv_sets.len()..sets.max().unwrap_or(0) {
-        geometry.uv_sets.push(vec![Vec2::ZERO; geometry.positions.len()]);
-    }
-
-    if geometry.topology == Topology::Triangles {
-        if geometry.normals.is_none() {
-            geometry = normals::flat(&geometry);
+/// Welds a primitive's geometry, and gives its triangles the normals and tangents that they need.
+fn complete<'a>(primitive: &'a Primitive, scene: &Scene) -> Draft<'a> {
+    let mut draft = weld::weld(&primitive.geometry);
+    if draft.vertices.topology == Topology::Triangles {
+        if draft.vertices.normals.is_none() {
+            draft = normals::flat(&draft).into();
         }
-        if geometry.tangents.is_none()
-            && let Some(uv_set) = material.and_then(tangents::uv_set)
+        if draft.vertices.tangents.is_none()
+            && let Some(uv_set) = primitive.material.and_then(|it| tangents::uv_set(&scene[it]))
         {
-            geometry = tangents::mikktspace(&geometry, uv_set);
+            draft = tangents::mikktspace(&draft, uv_set).into();
         }
+    }
+    draft
+}
+
+fn simplified(drafts: Vec<Draft>, share: f32, lock_border: bool) -> Vec<Draft> {
+    let whole: Vec<_> = drafts.into_par_iter().map(Draft::compact).collect();
+    let (kept, _) = Simplifier::new(&whole, lock_border).keep(share);
+    let draft = |(geometry, indices)| Draft { vertices: Cow::Owned(geometry), indices };
+    whole.into_iter().zip(kept).map(draft).collect()
+}
+
+/// Adds zeros for the morph targets of the mesh, and the coordinates that the material reads.
+fn padded(mut geometry: Geometry, primitive: &Primitive, scene: &Scene, mesh: &Mesh) -> Geometry {
+    geometry.morph_deltas.resize(mesh.morph_targets.len(), Default::default());
+    // A script may give a textured material to a mesh that has no coordinates for it.
+    let textures = primitive.material.into_iter().flat_map(|material| scene[material].textures());
+    let sets = textures.map(|it| it.uv_set as usize + 1).max().unwrap_or(0);
+    for _ in geometry.uv_sets.len()..sets {
+        geometry.uv_sets.push(vec![Vec2::ZERO; geometry.positions.len()]);
     }
     geometry
 }
@@ -140,9 +149,9 @@ fn make_levels(full: &[Geometry], detail: &Detail) -> Vec<Level> {
     let simplifier = Simplifier::new(full, detail.lock_border);
     let level = |&share: &f32| {
         let (kept, error) = simplifier.keep(share);
-        let draws = kept.into_par_iter().enumerate().map(|(vertices, indices)| Draw {
-            vertices,
-            indices: order::for_cache(indices, &full[vertices]),
+        let draws = kept.into_par_iter().enumerate().map(|(vertices, mut indices)| {
+            order::for_cache(&mut indices, &full[vertices]);
+            Draw { vertices, indices }
         });
         Level { error, draws: draws.collect() }
     };

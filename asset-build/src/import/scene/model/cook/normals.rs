@@ -1,10 +1,9 @@
 //! Flat normals, which glTF prescribes for triangles that have none.
 
-use bytemuck::cast_slice;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::vertices::{GRAIN, gather};
+use super::vertices::{Draft, GRAIN, gather};
 use super::weld::split;
 use crate::import::scene::graph::Geometry;
 
@@ -13,8 +12,8 @@ use crate::import::scene::graph::Geometry;
 const STEPS: f64 = 16384.0;
 
 /// Each morph target also gets the change that it makes to the normals.
-pub(super) fn flat(geometry: &Geometry) -> Geometry {
-    let Geometry { indices, positions, morph_deltas, .. } = geometry;
+pub(super) fn flat(draft: &Draft) -> Geometry {
+    let (indices, Geometry { positions, morph_deltas, .. }) = (&draft.indices, &*draft.vertices);
     let normals = of_corners(indices, |vertex| positions[vertex]);
     let changes = morph_deltas.iter().map(|deltas| {
         let deltas = deltas.positions.as_ref()?;
@@ -25,8 +24,7 @@ pub(super) fn flat(geometry: &Geometry) -> Geometry {
     let changes: Vec<_> = changes.collect();
 
     let attributes = [&normals].into_iter().chain(changes.iter().flatten());
-    let (mut flat, corners) =
-        split(geometry, &attributes.map(|it| cast_slice(it)).collect::<Vec<_>>());
+    let (mut flat, corners) = split(draft, &attributes.map(Vec::as_slice).collect::<Vec<_>>());
     flat.normals = Some(gather(&normals, &corners));
     for (deltas, changes) in flat.morph_deltas.iter_mut().zip(changes) {
         deltas.normals = changes.map(|changes| gather(&changes, &corners));

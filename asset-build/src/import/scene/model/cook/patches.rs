@@ -1,31 +1,42 @@
 //! Cuts a large mesh into compact patches, so that all cores can work on it in little memory.
 
-use rayon::prelude::*;
+use glam::Vec3;
 
-use super::vertices::{Selection, adapter, gather};
-use crate::import::scene::graph::Geometry;
+use super::vertices::partition;
+use crate::import::scene::model::bounds_of;
 
 /// The most indices in a patch: 131,072 triangles, of which about one in a hundred lies on a cut.
 /// It does not depend on the number of cores, so neither do the products.
 pub(super) const PATCH: usize = 3 << 17;
 
-/// Runs `work` on each patch of some of a geometry's triangles. It returns indices of the patch,
-/// which come back joined, as indices of the geometry, and anything else.
+/// The triangles that decide where a cut goes.
+const SAMPLES: usize = 512;
+
+/// Gathers the triangles of each patch in place, and runs `work` on its indices.
 pub(super) fn map<T: Send>(
-    indices: &[u32],
-    geometry: &Geometry,
-    work: impl Fn(&Selection) -> (Vec<u32>, T) + Sync,
-) -> (Vec<u32>, Vec<T>) {
-    let patches = indices.len().div_ceil(PATCH);
-    let indices = match patches {
-        1 => indices,
-        _ => &meshopt::spatial_sort_triangles(indices, &adapter(&geometry.positions)),
-    };
-    let results = indices.par_chunks(3 * (indices.len() / 3).div_ceil(patches)).map(|indices| {
-        let patch = Selection::used_by(indices.to_vec());
-        let (indices, extra) = work(&patch);
-        (gather(&patch.vertices, &indices), extra)
-    });
-    let (indices, extras): (Vec<_>, _) = results.collect::<Vec<_>>().into_iter().unzip();
-    (indices.concat(), extras)
+    indices: &mut [u32],
+    positions: &[Vec3],
+    work: &(impl Fn(&mut [u32]) -> T + Sync),
+) -> Vec<T> {
+    if indices.len() <= PATCH {
+        return vec![work(indices)];
+    }
+    let cut = halve(indices.as_chunks_mut().0, positions);
+    let (near, far) = indices.split_at_mut(3 * cut);
+    let (mut near, far) = rayon::join(|| map(near, positions, work), || map(far, positions, work));
+    near.extend(far);
+    near
+}
+
+/// Moves about half of the triangles to the front, by a cut across the longest side, and counts them.
+fn halve(triangles: &mut [[u32; 3]], positions: &[Vec3]) -> usize {
+    let (count, place) = (triangles.len(), |triangle: &[u32; 3]| positions[triangle[0] as usize]);
+    let mut samples: Vec<Vec3> = triangles.iter().step_by(count / SAMPLES).map(place).collect();
+    let bounds = bounds_of(samples.iter().copied());
+    let axis = (Vec3::from(bounds.max) - Vec3::from(bounds.min)).max_position();
+    samples.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+    let median = samples[samples.len() / 2][axis];
+    let near = partition(triangles, |triangle| positions[triangle[0] as usize][axis] < median);
+    // Most triangles may lie on the cut itself.
+    near.clamp(count / 8, count - count / 8)
 }

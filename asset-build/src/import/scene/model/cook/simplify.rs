@@ -78,11 +78,14 @@ fn reduce(
     let pass = |indices: &[u32], target: usize| {
         let share = target as f64 / indices.len() as f64;
         let lock_border = lock_border || indices.len() > PATCH;
-        let (kept, errors) = patches::map(indices, geometry, |patch| {
-            let target = (patch.indices.len() as f64 * share).round() as usize;
-            Patch::new(patch, geometry, flags, lock_border).reduce(target)
+        let reduced = patches::map(&mut indices.to_vec(), &geometry.positions, &|indices| {
+            let patch = Selection::used_by(indices.to_vec());
+            let target = (indices.len() as f64 * share).round() as usize;
+            let (kept, error) = Patch::new(&patch, geometry, flags, lock_border).reduce(target);
+            (gather(&patch.vertices, &kept), error)
         });
-        (kept, greatest(errors))
+        let (kept, errors): (Vec<_>, _) = reduced.into_iter().unzip();
+        (kept.concat(), greatest(errors))
     };
 
     let target = (geometry.indices.len() as f64 * f64::from(share)).round() as usize;

@@ -6,6 +6,7 @@ use bytemuck::cast_slice;
 use glam::{Vec2, Vec3, Vec4};
 use meshopt::TangentOptions;
 
+use super::vertices::Draft;
 use super::weld::split;
 use crate::import::scene::graph::{Geometry, Material};
 use crate::import::slot::Role;
@@ -20,24 +21,25 @@ pub(super) fn uv_set(material: &Material) -> Option<usize> {
 }
 
 /// Takes triangles that have normals.
-pub(super) fn mikktspace(geometry: &Geometry, uv_set: usize) -> Geometry {
+pub(super) fn mikktspace(draft: &Draft, uv_set: usize) -> Geometry {
+    let geometry = &*draft.vertices;
     let normals = geometry.normals.as_deref().expect("normals are made first");
     let uvs = match geometry.uv_sets.get(uv_set) {
         Some(uvs) => uvs,
         None => &vec![Vec2::ZERO; normals.len()],
     };
     let tangents = meshopt::generate_tangents(
-        Some(&geometry.indices),
+        Some(&draft.indices),
         cast_slice(&geometry.positions),
         cast_slice(normals),
         cast_slice(uvs),
         TangentOptions::Compatible | TangentOptions::ZeroFallback,
     );
 
-    let (mut result, corners) = split(geometry, &[cast_slice(&tangents)]);
+    let (mut result, corners) = split(draft, &[&tangents]);
     let tangent = |&corner: &u32| {
         let corner = corner as usize;
-        finish(tangents[corner].into(), normals[geometry.indices[corner] as usize])
+        finish(tangents[corner].into(), normals[draft.indices[corner] as usize])
     };
     result.tangents = Some(corners.iter().map(tangent).collect());
     result

@@ -1,5 +1,8 @@
 //! Operations on all of a geometry's attributes at once.
 
+use std::borrow::Cow;
+use std::mem;
+
 use bytemuck::cast_slice;
 use glam::Vec3;
 use meshopt::VertexDataAdapter;
@@ -10,6 +13,26 @@ use crate::import::scene::graph::{CustomAttribute, Geometry, MorphDeltas};
 /// Fewer vertices than this are not worth another thread's while.
 pub(super) const GRAIN: usize = 1 << 15;
 
+/// New indices for a geometry's vertices, which are thus not copied until their order is known.
+pub(super) struct Draft<'a> {
+    /// Its own indices do not count.
+    pub vertices: Cow<'a, Geometry>,
+    pub indices: Vec<u32>,
+}
+
+impl Draft<'_> {
+    /// A geometry of the vertices in use, in the order of their first use.
+    pub fn compact(self) -> Geometry {
+        Selection::used_by(self.indices).of(&self.vertices)
+    }
+}
+
+impl From<Geometry> for Draft<'_> {
+    fn from(mut geometry: Geometry) -> Self {
+        Self { indices: mem::take(&mut geometry.indices), vertices: Cow::Owned(geometry) }
+    }
+}
+
 /// A choice of vertices, and indices that count through that choice.
 pub(super) struct Selection {
     pub vertices: Vec<u32>,
@@ -19,9 +42,9 @@ pub(super) struct Selection {
 impl Selection {
     /// The vertices that `indices` use, in the order of their first use.
     pub fn used_by(mut indices: Vec<u32>) -> Self {
-        let least = indices.iter().copied().min().unwrap_or(0);
-        let greatest = indices.iter().copied().max().unwrap_or(0);
-        let mut numbers = vec![u32::MAX; (greatest - least) as usize + 1];
+        let (least, greatest) = (indices.iter())
+            .fold((u32::MAX, 0), |(least, greatest), &it| (it.min(least), it.max(greatest)));
+        let mut numbers = vec![u32::MAX; greatest.saturating_sub(least) as usize + 1];
         let mut vertices = Vec::new();
         for index in &mut indices {
             let number = &mut numbers[(*index - least) as usize];
@@ -65,6 +88,18 @@ impl Selection {
 
 pub(super) fn gather<T: Copy + Send + Sync>(list: &[T], chosen: &[u32]) -> Vec<T> {
     chosen.par_iter().with_min_len(GRAIN).map(|&index| list[index as usize]).collect()
+}
+
+/// Moves the triangles that `belongs` picks to the front, in their order, and counts them.
+pub(super) fn partition(triangles: &mut [[u32; 3]], belongs: impl Fn(&[u32; 3]) -> bool) -> usize {
+    let mut count = 0;
+    // Swapping every time is quicker than a branch that cannot be predicted.
+    for at in 0..triangles.len() {
+        let picked = belongs(&triangles[at]);
+        triangles.swap(count, at);
+        count += usize::from(picked);
+    }
+    count
 }
 
 /// Positions as meshoptimizer takes them.

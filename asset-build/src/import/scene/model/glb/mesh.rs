@@ -1,4 +1,8 @@
 //! Meshes: first all of their vertices, then all of their indices, and then what ties them up.
+//!
+//! Each array is freed once it is written, so that a large scene is not in memory once more.
+
+use std::mem;
 
 use asset_runtime::Bounds;
 use asset_runtime::layout::model::{self as layout, Header, Optional};
@@ -27,25 +31,31 @@ struct Written {
     object: Object,
 }
 
-pub(super) fn all(out: &mut Output, contents: &Contents, cooked: &[CookedMesh]) -> Meshes {
+pub(super) fn all(out: &mut Output, contents: &Contents, mut cooked: Vec<CookedMesh>) -> Meshes {
     let Output { tables, json } = out;
     let (vertex_bytes, shared) = tables.section(|tables| {
         let mut writer = VertexWriter { tables, json };
         let mut write = |vertices| writer.primitive(vertices, contents);
-        let lists = cooked.iter().map(|mesh| mesh.vertices.iter().map(&mut write).collect());
+        let lists =
+            cooked.iter_mut().map(|mesh| mesh.vertices.iter_mut().map(&mut write).collect());
         lists.collect::<Vec<Vec<_>>>()
     });
     let (index_bytes, levels) = tables.section(|tables| {
-        let meshes = cooked.iter().zip(shared).map(|(mesh, shared)| {
-            let mut write = |it: &Draw| indexed(tables, json, &shared[it.vertices], &it.indices);
-            mesh.levels.iter().map(|level| level.draws.iter().map(&mut write).collect()).collect()
+        let meshes = cooked.iter_mut().zip(shared).map(|(mesh, shared)| {
+            let mut write = |it: &mut Draw| {
+                indexed(tables, json, &shared[it.vertices], mem::take(&mut it.indices))
+            };
+            mesh.levels
+                .iter_mut()
+                .map(|level| level.draws.iter_mut().map(&mut write).collect())
+                .collect()
         });
         meshes.collect::<Vec<Vec<Vec<_>>>>()
     });
 
     // Nodes know a mesh by one number in both forms, so the coarser levels go after all meshes.
     let (mut records, mut coarser) = (Vec::new(), Vec::new());
-    for ((&mesh, cooked), levels) in contents.meshes.iter().zip(cooked).zip(levels) {
+    for ((&mesh, cooked), levels) in contents.meshes.iter().zip(&cooked).zip(levels) {
         let mesh = &contents.scene[mesh];
         records.push(record(tables, mesh, cooked, &levels));
         let mut objects = describe(mesh, cooked, levels, contents.meshes.len() + coarser.len());
@@ -106,7 +116,7 @@ fn indexed(
     tables: &mut Writer<Header>,
     json: &mut Document,
     shared: &Written,
-    indices: &[u32],
+    indices: Vec<u32>,
 ) -> Written {
     fn write<T: Component>(span: Span<T>, json: &mut Document, shared: &Written) -> Written {
         let Written { record, object } = shared.clone();
@@ -123,7 +133,7 @@ fn indexed(
         let narrow: Vec<_> = indices.iter().map(|&index| index as u16).collect();
         write(tables.push(&narrow), json, shared)
     } else {
-        write(tables.push(indices), json, shared)
+        write(tables.push_owned(indices), json, shared)
     }
 }
 
@@ -133,20 +143,21 @@ struct VertexWriter<'a> {
 }
 
 impl VertexWriter<'_> {
-    fn primitive(&mut self, vertices: &Vertices, contents: &Contents) -> Written {
-        let Vertices { geometry, material, bounds } = vertices;
-        let material = material.map(|material| contents.materials.number(material));
+    fn primitive(&mut self, vertices: &mut Vertices, contents: &Contents) -> Written {
+        let mut geometry = mem::take(&mut vertices.geometry);
+        let (topology, count) = (geometry.topology, geometry.positions.len());
+        let material = vertices.material.map(|material| contents.materials.number(material));
         let mut attributes = Object::default();
         let (deltas, targets): (Vec<_>, Vec<_>) =
-            geometry.morph_deltas.iter().map(|deltas| self.target(deltas, geometry)).unzip();
+            geometry.morph_deltas.drain(..).map(|deltas| self.target(deltas, count)).unzip();
         let record = layout::Primitive {
-            corners: geometry.topology.corners() as u32,
+            corners: topology.corners() as u32,
             material: Optional::new(material),
             index_size: 0,
             indices: Span::default(),
-            vertices: self.vertices(&mut attributes, geometry, *bounds, &deltas),
+            vertices: self.vertices(&mut attributes, geometry, vertices.bounds, &deltas),
         };
-        let mode = match geometry.topology {
+        let mode = match topology {
             Topology::Points => 0,
             Topology::Lines => 1,
             Topology::Triangles => 4,
@@ -158,52 +169,46 @@ impl VertexWriter<'_> {
     fn vertices(
         &mut self,
         names: &mut Object,
-        geometry: &Geometry,
+        geometry: Geometry,
         bounds: Bounds,
         deltas: &[layout::MorphDeltas],
     ) -> layout::Vertices {
-        let influences = geometry.influences.iter().flatten();
+        let influences = geometry.influences.into_iter().flatten();
         let (joints, weights): (Vec<_>, Vec<_>) =
             influences.map(|it| (it.joints, it.weights)).unzip();
-        let custom = geometry.custom.iter().map(|it| layout::Numbers {
+        let custom = geometry.custom.into_iter().map(|it| layout::Numbers {
             values: self.attribute(names, &it.name, &it.values, it.width),
             name: self.tables.text(&it.name),
         });
         let custom: Vec<_> = custom.collect();
         layout::Vertices {
             bounds,
-            positions: self.positions(names, &geometry.positions, bounds),
-            normals: self.floats(names, "NORMAL", geometry.normals.as_deref()),
-            tangents: self.floats(names, "TANGENT", geometry.tangents.as_deref()),
-            uv_sets: self.sets(names, "TEXCOORD", &geometry.uv_sets),
-            color_sets: self.sets(names, "COLOR", &geometry.color_sets),
+            positions: self.positions(names, geometry.positions, bounds),
+            normals: self.floats(names, "NORMAL", geometry.normals),
+            tangents: self.floats(names, "TANGENT", geometry.tangents),
+            uv_sets: self.sets(names, "TEXCOORD", geometry.uv_sets),
+            color_sets: self.sets(names, "COLOR", geometry.color_sets),
             joints: self.attribute(names, "JOINTS_0", joints.as_flattened(), 4).cast(),
-            weights: self.floats(names, "WEIGHTS_0", Some(&weights)),
+            weights: self.floats(names, "WEIGHTS_0", Some(weights)),
             custom: self.tables.push(&custom),
             morph_deltas: self.tables.push(deltas),
         }
     }
 
     /// Every target moves positions, if only by nothing, so that a shader need not ask.
-    fn target(
-        &mut self,
-        deltas: &MorphDeltas,
-        geometry: &Geometry,
-    ) -> (layout::MorphDeltas, Object) {
-        let positions = match &deltas.positions {
-            Some(positions) => positions,
-            None => &vec![Vec3::ZERO; geometry.positions.len()],
-        };
+    fn target(&mut self, deltas: MorphDeltas, vertices: usize) -> (layout::MorphDeltas, Object) {
+        let positions = deltas.positions.unwrap_or_else(|| vec![Vec3::ZERO; vertices]);
+        let bounds = bounds_of(positions.iter().copied());
         let mut names = Object::default();
         let record = layout::MorphDeltas {
-            positions: self.positions(&mut names, positions, bounds_of(positions.iter().copied())),
-            normals: self.floats(&mut names, "NORMAL", deltas.normals.as_deref()),
-            tangents: self.floats(&mut names, "TANGENT", deltas.tangents.as_deref()),
+            positions: self.positions(&mut names, positions, bounds),
+            normals: self.floats(&mut names, "NORMAL", deltas.normals),
+            tangents: self.floats(&mut names, "TANGENT", deltas.tangents),
         };
         (record, names)
     }
 
-    fn positions(&mut self, names: &mut Object, list: &[Vec3], bounds: Bounds) -> Span<[f32; 3]> {
+    fn positions(&mut self, names: &mut Object, list: Vec<Vec3>, bounds: Bounds) -> Span<[f32; 3]> {
         let span = self.floats(names, "POSITION", Some(list));
         self.json.set_last_range(&bounds.min, &bounds.max);
         span
@@ -213,9 +218,9 @@ impl VertexWriter<'_> {
         &mut self,
         names: &mut Object,
         prefix: &str,
-        sets: &[Vec<T>],
+        sets: Vec<Vec<T>>,
     ) -> Span<Span<U>> {
-        let spans: Vec<_> = (sets.iter().enumerate())
+        let spans: Vec<_> = (sets.into_iter().enumerate())
             .map(|(set, list)| self.floats(names, &format!("{prefix}_{set}"), Some(list)))
             .collect();
         self.tables.push(&spans)
@@ -226,10 +231,10 @@ impl VertexWriter<'_> {
         &mut self,
         names: &mut Object,
         name: &str,
-        list: Option<&[T]>,
+        list: Option<Vec<T>>,
     ) -> Span<U> {
         let width = size_of::<T>() / size_of::<f32>();
-        self.attribute::<f32>(names, name, cast_slice(list.unwrap_or_default()), width).cast()
+        self.attribute::<f32>(names, name, cast_slice(&list.unwrap_or_default()), width).cast()
     }
 
     /// Lists the attribute's accessor in `names`, unless there are no numbers.

@@ -35,7 +35,7 @@ struct Output {
 }
 
 /// `meshes` are those of `contents`, cooked.
-pub(super) fn write(contents: &Contents, meshes: &[CookedMesh]) -> Result<Vec<u8>> {
+pub(super) fn write(contents: &Contents, meshes: Vec<CookedMesh>) -> Result<Vec<u8>> {
     let (scene, mut out) = (contents.scene, Output::default());
     let worlds = scene.worlds();
     let hierarchy = node::hierarchy(&mut out, contents, &worlds);
@@ -44,11 +44,12 @@ pub(super) fn write(contents: &Contents, meshes: &[CookedMesh]) -> Result<Vec<u8
     let lights = optics::lights(&mut out, contents);
     let cameras = optics::cameras(&mut out, contents);
     let clips = clip::all(&mut out, contents);
+    let bounds = bounds::of_scene(contents, &meshes, &worlds);
     let geometry = mesh::all(&mut out, contents, meshes);
     let header = Header {
         name: out.tables.text(&scene.name),
         props: props(&mut out.tables, &scene.props),
-        bounds: bounds::of_scene(contents, meshes, &worlds),
+        bounds,
         vertex_bytes: geometry.vertex_bytes,
         index_bytes: geometry.index_bytes,
         nodes: hierarchy.nodes,
