@@ -4,8 +4,11 @@
 //! modes. So the default quality encodes all blocks in the cheapest mode, and then offers the other
 //! modes to the worst blocks first, each for as long as it pays.
 
+use std::hash::BuildHasher;
+
 use ctt_bc7enc_rdo as bc7e;
 use ctt_bc7enc_rdo::bindings::bc7e_compress_block_params as Params;
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::Band;
 use crate::import::texture::Quality;
@@ -39,7 +42,7 @@ pub(super) fn prepare() {
 }
 
 pub(super) fn encode(quality: Quality, band: Band<'_, u8>, out: &mut [u8]) {
-    let (tiles, repeats) = distinct_tiles(&band);
+    let Tiles { tiles, repeats, order } = Tiles::of(&band);
     let first = match quality {
         Quality::Fast => bc7e::params_init_ultrafast(false),
         Quality::Default => only(&[FIRST_MODE], FIRST_MODE),
@@ -53,31 +56,41 @@ pub(super) fn encode(quality: Quality, band: Band<'_, u8>, out: &mut [u8]) {
         RETRIES.iter().for_each(|retry| draft.improve(retry));
     }
 
-    let mut slots = out.as_chunks_mut::<16>().0.iter_mut();
-    for (block, count) in blocks.into_iter().zip(repeats) {
-        slots.by_ref().take(count as usize).for_each(|slot| *slot = bytemuck::cast(block));
+    for (slot, at) in out.as_chunks_mut::<16>().0.iter_mut().zip(order) {
+        *slot = bytemuck::cast(blocks[at]);
     }
 }
 
-/// The tiles of a band without those that equal the one before, and how often each occurs.
-fn distinct_tiles(band: &Band<'_, u8>) -> (Vec<Tile>, Vec<u64>) {
-    let across = band.width as usize / 4;
-    let mut tiles: Vec<Tile> = Vec::with_capacity(band.texels.len() / 16);
-    let mut repeats = Vec::with_capacity(tiles.capacity());
-    for lines in band.texels.as_chunks::<4>().0.chunks_exact(4 * across) {
-        for x in 0..across {
-            let tile = [lines[x], lines[across + x], lines[2 * across + x], lines[3 * across + x]];
-            let tile: Tile = bytemuck::cast(tile);
-            match repeats.last_mut() {
-                Some(count) if tiles.last() == Some(&tile) => *count += 1,
-                _ => {
+/// The distinct tiles of a band. Flat and smooth pictures repeat many.
+struct Tiles {
+    tiles: Vec<Tile>,
+    /// How often each occurs.
+    repeats: Vec<u64>,
+    /// Which one lies at each place.
+    order: Vec<usize>,
+}
+
+impl Tiles {
+    fn of(band: &Band<'_, u8>) -> Self {
+        let (across, count) = (band.width as usize / 4, band.texels.len() / 16);
+        let (mut tiles, mut order) = (Vec::<Tile>::with_capacity(count), Vec::with_capacity(count));
+        let (mut seen, hasher) = (HashTable::with_capacity(count), DefaultHashBuilder::default());
+        for lines in band.texels.as_chunks::<4>().0.chunks_exact(4 * across) {
+            for x in 0..across {
+                let tile: Tile = bytemuck::cast([0, 1, 2, 3].map(|y| lines[y * across + x]));
+                let hash_of = |&at: &usize| hasher.hash_one(tiles[at]);
+                let entry = seen.entry(hasher.hash_one(tile), |&at| tiles[at] == tile, hash_of);
+                let at = *entry.or_insert(tiles.len()).get();
+                if at == tiles.len() {
                     tiles.push(tile);
-                    repeats.push(1);
                 }
+                order.push(at);
             }
         }
+        let mut repeats = vec![0; tiles.len()];
+        order.iter().for_each(|&at| repeats[at] += 1);
+        Self { tiles, repeats, order }
     }
-    (tiles, repeats)
 }
 
 /// A band's blocks, while they may still be replaced.
@@ -148,8 +161,7 @@ fn error(tile: &Tile, block: &Block) -> u64 {
     const LOWEST_ALPHA_BIT: u32 = u32::from_ne_bytes([0, 0, 0, 1]);
     const OPAQUE: u32 = u32::from_ne_bytes([0, 0, 0, 255]);
 
-    let mut decoded = Tile::default();
-    bcdec_rs::bc7(bytemuck::bytes_of(block), bytemuck::bytes_of_mut(&mut decoded), 16);
+    let mut decoded = decode(block);
     if tile.iter().fold(OPAQUE, |all, texel| all & texel) == OPAQUE {
         decoded.iter_mut().for_each(|texel| *texel |= LOWEST_ALPHA_BIT);
     }
@@ -160,4 +172,34 @@ fn error(tile: &Tile, block: &Block) -> u64 {
         sum += difference * difference;
     }
     sum as u64
+}
+
+/// The library takes longer to decode a block than bc7e takes to encode one in mode 6. That mode is
+/// the plainest, and every block starts in it, so it is decoded here.
+fn decode(block: &Block) -> Tile {
+    const ROUNDING: u64 = 32 * 0x0001_0001_0001_0001;
+    const WEIGHTS: [u64; 16] = [0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64];
+
+    let mut tile = Tile::default();
+    let [head, tail] = block.map(u64::from_le);
+    if head.trailing_zeros() != 6 {
+        bcdec_rs::bc7(bytemuck::bytes_of(block), bytemuck::bytes_of_mut(&mut tile), 16);
+        return tile;
+    }
+    // Each channel has seven bits for each end, and an end's channels share their lowest bit. Here
+    // each channel gets 16 bits of one word, so that one product weighs all four.
+    let end = |start: u32, lowest: u64| {
+        let channel = |at: u32| ((head >> (start + 14 * at) & 127) << 1 | lowest) << (16 * at);
+        channel(0) | channel(1) | channel(2) | channel(3)
+    };
+    let (first, second) = (end(7, head >> 63), end(14, tail & 1));
+    // Each texel's index has four bits, but the first lacks its highest.
+    let indices = tail & !15 | (tail & 15) >> 1;
+    for (at, texel) in tile.iter_mut().enumerate() {
+        let weight = WEIGHTS[(indices >> (4 * at) & 15) as usize];
+        let [r, _, g, _, b, _, a, _] =
+            ((first * (64 - weight) + second * weight + ROUNDING) >> 6).to_le_bytes();
+        *texel = u32::from_ne_bytes([r, g, b, a]);
+    }
+    tile
 }

@@ -97,7 +97,26 @@ impl<S: Sample> Raster<S> {
 
     /// The next mip level.
     pub fn halved(&self, role: Role) -> Self {
-        self.resized(self.size().map(|side| (side / 2).max(1)), Kernel::Area, role)
+        /// New texels whose sums stay in the nearest cache.
+        const RUN: usize = 128;
+
+        let size = self.size().map(|side| (side / 2).max(1));
+        if size.map(|side| 2 * side) != self.size() {
+            return self.resized(size, Kernel::Area, role);
+        }
+        // The same result, without the tables of weights.
+        let scratch = || ([[Light::default(); 2 * RUN]; 2], [Light::default(); RUN]);
+        Self::from_rows_with(size, scratch, |([upper, lower], means), y, row| {
+            for (run, texels) in row.chunks_mut(RUN).enumerate() {
+                load_row(role, &self.row(2 * y)[2 * RUN * run..], upper);
+                load_row(role, &self.row(2 * y + 1)[2 * RUN * run..], lower);
+                let squares = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
+                for (mean, ([a, b], [c, d])) in means[..texels.len()].iter_mut().zip(squares) {
+                    *mean = std::array::from_fn(|at| ((a[at] + c[at]) + (b[at] + d[at])) * 0.25);
+                }
+                store_row(role, &mut means[..texels.len()], texels);
+            }
+        })
     }
 
     fn picked(&self, size: [u32; 2]) -> Self {
