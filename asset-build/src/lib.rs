@@ -11,6 +11,7 @@
 // Importers share helpers in many combinations. Dead code is looked for when all of them are on.
 #![cfg_attr(not(feature = "default"), allow(unused))]
 
+mod abort;
 mod builder;
 mod cache;
 mod cargo;
@@ -28,6 +29,7 @@ mod extensions;
 mod import;
 mod inquiry;
 mod live;
+mod memory;
 mod pattern;
 mod plan;
 mod report;

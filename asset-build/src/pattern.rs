@@ -1,6 +1,6 @@
 //! Globs over source paths.
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source_path::SourcePath;
@@ -13,7 +13,7 @@ const WILDCARDS: [char; 6] = ['*', '?', '[', ']', '{', '}'];
 pub(crate) struct Pattern {
     text: SourcePath,
     folded: String,
-    glob: Option<GlobMatcher>,
+    glob: Option<GlobSet>,
 }
 
 impl Pattern {
@@ -21,12 +21,14 @@ impl Pattern {
         let text = SourcePath::parse(text)?;
         let folded = text.as_str().to_lowercase();
         let glob = folded.contains(WILDCARDS).then(|| {
-            GlobBuilder::new(&folded).literal_separator(true).build().map_err(|error| {
+            let glob = GlobBuilder::new(&folded).literal_separator(true).build();
+            // Unlike a lone glob, a set reports one that is too complex without a panic.
+            glob.and_then(|glob| GlobSet::new([glob])).map_err(|error| {
                 Diagnostic::new(format!("`{text}` is not a pattern: {}", error.kind()))
                     .hint("put a special character in brackets to match it, as in `[{]`")
             })
         });
-        Ok(Self { glob: glob.transpose()?.map(|glob| glob.compile_matcher()), text, folded })
+        Ok(Self { glob: glob.transpose()?, text, folded })
     }
 
     pub fn as_str(&self) -> &str {

@@ -11,6 +11,9 @@ use crate::diagnostic::{Diagnostic, Result};
 
 const SIDECAR_SUFFIX: &str = ".asset.toml";
 
+/// In bytes. No system opens a longer path, and each folder becomes a module within a module.
+const MAX_LENGTH: usize = 4096;
+
 /// A path relative to the root: `/` between names, accents composed (NFC), and no `.` or `..`.
 /// A mounted folder appears under its name. The root itself is the empty path.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,6 +28,10 @@ impl SourcePath {
     /// Follows a path that a user wrote relative to this folder, or to the root with a leading
     /// slash. Either slash separates.
     pub fn join(&self, text: &str) -> Result<Self> {
+        if text.len() > MAX_LENGTH {
+            let error = format!("the path `{text:.40}…` is longer than {MAX_LENGTH} bytes");
+            return Err(Diagnostic::new(error).hint("shorten it"));
+        }
         let start = if text.starts_with(['/', '\\']) { "" } else { self.as_str() };
         let mut names: Vec<&str> = start.split('/').filter(|name| !name.is_empty()).collect();
         for name in text.split(['/', '\\']) {

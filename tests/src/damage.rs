@@ -1,6 +1,13 @@
 //! Seeded damage to a good file.
 
-use crate::Project;
+use std::collections::BTreeSet;
+
+use crate::{Cooked, Project};
+
+/// How many times as many random inputs a test tries: `ASSET_TESTS_EFFORT`, or else 1.
+pub fn effort() -> u64 {
+    std::env::var("ASSET_TESTS_EFFORT").map_or(1, |times| times.parse().unwrap())
+}
 
 /// A copy of `file` that is cut short, or has a few bytes changed, dropped or repeated.
 pub fn damaged(file: &[u8], seed: u64) -> Vec<u8> {
@@ -21,16 +28,35 @@ pub fn damaged(file: &[u8], seed: u64) -> Vec<u8> {
 }
 
 impl Project {
-    /// Builds `count` damaged copies of `file`, and asserts that some are refused and that none
-    /// makes an importer panic.
+    /// Builds `count` damaged copies of `file`, and asserts that some are refused and that
+    /// [nothing panics](Self::assert_no_panic).
     #[track_caller]
     pub fn assert_survives_damage(&self, extension: &str, file: &[u8], count: u64) {
-        for seed in 0..count {
+        for seed in 0..count * effort() {
             self.write(&format!("damaged_{seed}.{extension}"), damaged(file, seed));
         }
-        let errors = self.error();
-        let panics: Vec<&str> =
-            errors.lines().filter(|line| line.contains("processing stopped")).collect();
-        assert!(panics.is_empty(), "{panics:#?}");
+        assert_ne!(self.assert_no_panic(), 0);
+    }
+
+    /// Asserts that each source is either refused by name, or gives products whose views hold.
+    /// Deletes those that are refused, and returns their number.
+    #[track_caller]
+    pub fn assert_no_panic(&self) -> usize {
+        let mut refused = 0;
+        loop {
+            let (assets, report) = self.build().cook();
+            if let Some(assets) = assets {
+                Cooked::new(assets, report).assert_views_hold();
+                return refused;
+            }
+            let files = report.errors.iter().map(|error| {
+                assert!(!error.message().contains("processing stopped"), "{error}");
+                error.file().unwrap_or_else(|| panic!("this names no file: {error}"))
+            });
+            for file in BTreeSet::from_iter(files) {
+                self.remove(file);
+                refused += 1;
+            }
+        }
     }
 }

@@ -14,6 +14,7 @@ pub mod samples;
 pub mod servers;
 mod validator;
 mod vertex_cache;
+mod views;
 mod watch;
 
 use std::time::{Duration, Instant};
@@ -21,7 +22,7 @@ use std::time::{Duration, Instant};
 use asset_build::{Diagnostic, Target};
 
 pub use cooked::Cooked;
-pub use damage::damaged;
+pub use damage::{damaged, effort};
 pub use game::Game;
 pub use machine::{cli, corpus, fixture, skip, target_dir, tool, workspace};
 pub use probe::Probe;

@@ -1,10 +1,12 @@
 //! Makes image files, and reads cooked textures with decoders that the pipeline does not use.
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 
-use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
+use image::{Rgba, RgbaImage};
 use ktx2::{Format, SupercompressionScheme};
 use texture2ddecoder as blocks;
+
+pub use crate::samples::{as_png as png, image_file as file};
 
 /// A picture whose pixels are a function of their place.
 pub fn paint([width, height]: [u32; 2], pixel: impl Fn(u32, u32) -> [u8; 4]) -> RgbaImage {
@@ -15,18 +17,6 @@ pub fn paint([width, height]: [u32; 2], pixel: impl Fn(u32, u32) -> [u8; 4]) -> 
 pub fn gradient([width, height]: [u32; 2]) -> RgbaImage {
     let ramp = |at: u32, side: u32| (64 + 32 * (2 * at + 1) / side) as u8;
     paint([width, height], |x, y| [ramp(x, width), ramp(y, height), 200, 255])
-}
-
-/// The bytes of an image file.
-pub fn file(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    picture.into().write_to(&mut bytes, format).unwrap();
-    bytes.into_inner()
-}
-
-/// The bytes of a PNG file.
-pub fn png(picture: impl Into<DynamicImage>) -> Vec<u8> {
-    file(picture, ImageFormat::Png)
 }
 
 /// The bytes of one level of a KTX2 file, without supercompression.

@@ -2,14 +2,34 @@
 
 use std::io::Cursor;
 
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage, RgbaImage};
 use serde_json::json;
 
 /// A PNG of one colour.
 pub fn png(width: u32, height: u32, color: [u8; 3]) -> Vec<u8> {
-    let mut file = Cursor::new(Vec::new());
-    RgbImage::from_pixel(width, height, Rgb(color)).write_to(&mut file, ImageFormat::Png).unwrap();
-    file.into_inner()
+    as_png(RgbImage::from_pixel(width, height, Rgb(color)))
+}
+
+/// A 4x4 PNG of one colour, with alpha.
+pub fn swatch(color: [u8; 4]) -> Vec<u8> {
+    as_png(RgbaImage::from_pixel(4, 4, color.into()))
+}
+
+/// A PNG that no encoder shrinks.
+pub fn noisy_png(width: u32, height: u32) -> Vec<u8> {
+    as_png(RgbImage::from_raw(width, height, noise(1, (3 * width * height) as usize)).unwrap())
+}
+
+/// The bytes of an image file.
+pub fn image_file(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.into().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+/// The bytes of a PNG file.
+pub fn as_png(picture: impl Into<DynamicImage>) -> Vec<u8> {
+    image_file(picture, ImageFormat::Png)
 }
 
 /// A glTF of one triangle in the node `Hull`, whose colour comes from `image`. `wrap` is a

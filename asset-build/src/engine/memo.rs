@@ -90,7 +90,7 @@ impl World {
         }
 
         let (step, start) = (Step::new(self, subject, generator), SystemTime::now());
-        let imported = catch_panic(|| work(&step));
+        let imported = crate::abort::naming(subject, || catch_panic(|| work(&step)));
         let log = step.finish();
         if let Some(pending) = log.pending {
             return Err(pending);

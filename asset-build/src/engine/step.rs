@@ -1,6 +1,5 @@
 //! One unit of cached work, and its one door to the outside.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, Mutex};
 
@@ -91,9 +90,7 @@ impl Step {
 
     /// Reads a text file, with `\n` at the end of each line however it was saved.
     pub fn read_text(&self, path: &SourcePath) -> Result<String> {
-        let content = self.read(path)?;
-        let text: Cow<str> = import::text(&content).map_err(|error| error.in_file(path))?;
-        Ok(text.replace("\r\n", "\n"))
+        import::text_with_lf(&self.read(path)?).map_err(|error| error.in_file(path))
     }
 
     pub fn exists(&self, path: &SourcePath) -> Result<bool> {

@@ -145,3 +145,20 @@ pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     }
     Ok(text)
 }
+
+/// Like [`text`], with `\n` at the end of each line however it was saved.
+pub(crate) fn text_with_lf(bytes: &[u8]) -> Result<String> {
+    let text = text(bytes)?;
+    Ok(match text.contains('\r') {
+        true => text.replace("\r\n", "\n").replace('\r', "\n"),
+        false => text.into_owned(),
+    })
+}
+
+/// The error for `work` that this build of the crate cannot do.
+#[allow(dead_code, reason = "a build may lack no feature")]
+fn missing_feature(work: &str, feature: &str) -> Diagnostic {
+    Diagnostic::new(format!("{work} needs the `{feature}` feature of asset-build")).hint(format!(
+        "add `features = [\"{feature}\"]` to asset-build under [build-dependencies] in Cargo.toml"
+    ))
+}

@@ -26,6 +26,9 @@ use crate::pattern::Pattern;
 use crate::source_path::SourcePath;
 use crate::sources::litter::is_litter;
 
+/// Generators that feed each other can double the files at each step.
+const MAX_FILES: usize = 100_000;
+
 /// What generators did, besides adding files to the world.
 #[derive(Default)]
 pub(super) struct Generated {
@@ -63,6 +66,8 @@ struct Waves<'a> {
     depth: Depth,
     eaches: Vec<Each>,
     tasks: Vec<Task>,
+    /// How many files are made or promised.
+    files: usize,
     /// Whatever reads the file of a failed generator fails with the same error, which shows once.
     failures: BTreeSet<Diagnostic>,
     generated: Generated,
@@ -78,8 +83,9 @@ pub(super) fn run(
     if rules.generators.is_empty() {
         return (world, Generated::default());
     }
-    let (eaches, tasks, failures, generated) = Default::default();
-    let mut waves = Waves { world, rules, plan_key, depth, eaches, tasks, failures, generated };
+    let (eaches, tasks, files, failures, generated) = Default::default();
+    let mut waves =
+        Waves { world, rules, plan_key, depth, eaches, tasks, files, failures, generated };
     for (index, generator) in rules.generators.iter().enumerate() {
         if let Err(error) = waves.declare(index, &generator.outputs) {
             waves.world.error(generator.origin.blame(error));
@@ -111,6 +117,7 @@ impl Waves<'_> {
             Outputs::File(path) | Outputs::Folder(path) => {
                 let is_folder = matches!(outputs, Outputs::Folder(_));
                 let path = SourcePath::parse(path)?;
+                self.count_file()?;
                 self.tasks.push(Task { generator, path, is_folder, source: None });
             }
             Outputs::Each { pattern, template } => {
@@ -144,7 +151,7 @@ impl Waves<'_> {
                 Some(first) => Err(cycle(lineage[first..].iter().map(|it| &it.0).chain([source]))),
                 None => each.template.fill(source),
             };
-            let path = match path {
+            let path = match path.and_then(|path| self.count_file().map(|()| path)) {
                 Ok(path) => path,
                 Err(error) => {
                     // Going on would say the same of each source, in each order of the generators.
@@ -167,8 +174,16 @@ impl Waves<'_> {
         }
     }
 
+    fn count_file(&mut self) -> Result<()> {
+        self.files += 1;
+        check_count(self.files)
+    }
+
     /// Tells the world which files are still to come.
     fn announce(&mut self) {
+        if self.files > MAX_FILES {
+            self.tasks.clear();
+        }
         let (mut promised, mut possible) = (BTreeMap::new(), Vec::new());
         for (index, task) in self.tasks.iter().enumerate() {
             if task.is_folder {
@@ -182,9 +197,13 @@ impl Waves<'_> {
 
     /// What is known of the files of a folder that is still to be made, and of all made from them.
     fn descendants(&self, folder: &SourcePath) -> Vec<Possible> {
+        const MAX_TOLD_APART: usize = 1000;
         let mut found = Vec::new();
         let mut open = vec![(Possible::below(folder), Vec::new())];
         while let Some((source, takers)) = open.pop() {
+            if found.len() == MAX_TOLD_APART {
+                return vec![Possible::below(&SourcePath::default())];
+            }
             for (index, each) in self.eaches.iter().enumerate() {
                 if !takers.contains(&index) && each.pattern.may_match(&source.start, &source.end) {
                     let made = each.template.possible(&source);
@@ -232,6 +251,7 @@ impl Waves<'_> {
                     generate(&Context::new(step.clone()), source)?
                 }
             };
+            check_count(files.len())?;
             let product =
                 |(name, bytes)| Product { label: Some(name), ..Product::new(Kind::Bytes, bytes) };
             Ok(Imported { products: files.into_iter().map(product).collect(), images: Vec::new() })
@@ -267,6 +287,7 @@ impl Waves<'_> {
             let added = if task.is_folder {
                 let path = inside(&task.path, product.label.as_deref().unwrap_or_default());
                 path.and_then(|path| {
+                    self.count_file()?;
                     self.add(path.clone(), Ok(product.blob))?;
                     self.offer(&path, &mut Vec::new());
                     Ok(())
@@ -340,6 +361,14 @@ impl Waves<'_> {
             }
         }
     }
+}
+
+fn check_count(files: usize) -> Result<()> {
+    if files > MAX_FILES {
+        let error = Diagnostic::new(format!("generators make more than {MAX_FILES} files"));
+        return Err(error.hint("narrow their patterns, or join small files into larger ones"));
+    }
+    Ok(())
 }
 
 fn cycle<'a>(paths: impl Iterator<Item = &'a SourcePath>) -> Diagnostic {

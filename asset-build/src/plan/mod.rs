@@ -301,7 +301,8 @@ impl Plan {
 /// The rules of `build.rhai` and of the build script, and all that was read to get them.
 fn read_rules(world: &Arc<World>) -> Result<(Rules, Vec<Read>)> {
     let step = Step::new(world, &SourcePath::composed(BUILD_FILE), None);
-    let rules = catch_panic(|| build_file::evaluate(&step));
+    let rules =
+        crate::abort::naming(step.subject(), || catch_panic(|| build_file::evaluate(&step)));
     let log = step.finish();
     log.warnings.into_iter().for_each(|warning| world.warn(warning.in_file(step.subject())));
 

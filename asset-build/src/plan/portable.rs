@@ -5,6 +5,9 @@ use std::collections::hash_map::{Entry, HashMap};
 use crate::diagnostic::Diagnostic;
 use crate::source_path::SourcePath;
 
+/// Windows and macOS count characters instead.
+const MAX_NAME: usize = 255;
+
 /// A warning for each such file or folder among `paths`, which are sorted.
 pub(super) fn check<'a>(paths: impl Iterator<Item = &'a SourcePath>) -> Vec<Diagnostic> {
     let (mut warnings, mut seen, mut last) = (Vec::new(), HashMap::new(), "");
@@ -13,11 +16,17 @@ pub(super) fn check<'a>(paths: impl Iterator<Item = &'a SourcePath>) -> Vec<Diag
         let new = folders.filter(|folder| !last.starts_with(&path[..=folder.len()]));
         for entry in new.chain([path]) {
             let warn = |warning: Diagnostic| warning.in_file(&SourcePath::composed(entry));
-            if is_forbidden_on_windows(entry.rsplit('/').next().unwrap_or(entry)) {
+            let name = entry.rsplit('/').next().unwrap_or(entry);
+            if name.len() > MAX_NAME {
+                let warning = format!("Linux does not allow a name of more than {MAX_NAME} bytes");
+                warnings.push(warn(Diagnostic::new(warning).hint("shorten it")));
+            }
+            if is_forbidden_on_windows(name) {
                 let warning = Diagnostic::new("Windows does not allow this name");
                 warnings.push(warn(warning.hint("rename it, if anybody on the team uses Windows")));
             }
-            match seen.entry(entry.to_lowercase()) {
+            // File systems compare in upper case, where `σ` and `ς` are one letter.
+            match seen.entry(entry.to_uppercase()) {
                 Entry::Vacant(slot) => drop(slot.insert(entry)),
                 Entry::Occupied(other) => warnings.push(warn(
                     Diagnostic::new(format!("`{}` and `{entry}` differ only in case", other.get()))
@@ -32,11 +41,10 @@ pub(super) fn check<'a>(paths: impl Iterator<Item = &'a SourcePath>) -> Vec<Diag
 
 /// By Microsoft's "Naming Files, Paths, and Namespaces".
 fn is_forbidden_on_windows(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or(name).as_bytes();
-    let is = |word: &str, text: &[u8]| text.eq_ignore_ascii_case(word.as_bytes());
-    let is_device = match stem {
-        [port @ .., b'1'..=b'9'] => is("com", port) || is("lpt", port),
-        _ => ["con", "prn", "aux", "nul"].iter().any(|device| is(device, stem)),
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ').to_ascii_lowercase();
+    let is_device = match stem.split_at_checked(3) {
+        Some(("com" | "lpt", port)) => matches!(port.parse(), Ok('1'..='9' | '¹' | '²' | '³')),
+        _ => matches!(&*stem, "con" | "prn" | "aux" | "nul" | "conin$" | "conout$"),
     };
     is_device
         || name.ends_with(['.', ' '])

@@ -61,6 +61,7 @@ impl Sources {
     }
 
     pub fn get(&self, files: &Files, name: &SourcePath) -> Result<Source> {
+        const MAX_CHAIN: usize = 64;
         // The chain of derived assets, from `name` down to the one that is made from a file.
         let mut chain: Vec<(&Derived, Option<String>)> = Vec::new();
         let mut base = name.clone();
@@ -70,6 +71,12 @@ impl Sources {
             }
             let (source, label) =
                 self.source_of(files, derived).map_err(|error| derived.origin.blame(error))?;
+            if chain.len() == MAX_CHAIN {
+                let error = Diagnostic::new(format!(
+                    "sources lead through more than {MAX_CHAIN} derived assets"
+                ));
+                return Err(chain[0].0.origin.blame(error.hint("derive this one from a file")));
+            }
             chain.push((derived, label));
             base = source;
         }

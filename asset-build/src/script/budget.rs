@@ -1,15 +1,20 @@
-//! The time and memory that a script may use.
+//! The time, memory and stack that a script may use.
 
-#![allow(unsafe_code)]
-
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::memory;
 use crate::settings::{expected, unknown_key};
+
+/// How far one operation, which cannot be stopped halfway, may take a script past its memory limit
+/// before the allocator refuses. Reading the largest source as text takes this much.
+const OVERDRAFT: u64 = 4 << 30;
+
+/// Half of what a thread of the pool has. Rhai limits calls and expressions, but not their product.
+const STACK: usize = 32 << 20;
 
 /// The limits of one call into a script.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -31,15 +36,19 @@ impl Limits {
     pub fn from_map(map: &rhai::Map) -> Result<Self> {
         let mut limits = Self::default();
         for (key, value) in map {
-            let number = value.as_float().or(value.as_int().map(|number| number as f64));
             if !Self::KEYS.contains(&key.as_str()) {
                 return Err(unknown_key(key, &Self::KEYS));
             }
-            let number = number.map_err(|_| expected("a number", &value.to_string()));
+            let number = super::values::number(value)
+                .ok_or_else(|| expected("a number", &value.to_string()));
             let set = number.and_then(|number| limits.set(key, number));
             set.map_err(|error| error.context(format_args!("`{key}`")))?;
         }
         Ok(limits)
+    }
+
+    fn bytes(self) -> u64 {
+        u64::from(self.megabytes) << 20
     }
 
     /// Sets one of [`Self::KEYS`].
@@ -62,15 +71,14 @@ struct Budget {
     limits: Limits,
     start: Instant,
     allocated_at_start: isize,
+    stack_at_start: usize,
 }
 
 thread_local! {
-    /// Bytes that this thread has allocated, less those that it has freed.
-    static ALLOCATED: Cell<isize> = const { Cell::new(0) };
     static BUDGET: Cell<Option<Budget>> = const { Cell::new(None) };
 }
 
-/// Runs `work`, during which [`check_memory`] and [`check_time`] hold this thread to `limits`.
+/// Runs `work`, during which the checks below hold this thread to `limits`.
 pub(super) fn within<R>(limits: Limits, work: impl FnOnce() -> R) -> R {
     struct Restore(Option<Budget>);
     impl Drop for Restore {
@@ -78,16 +86,17 @@ pub(super) fn within<R>(limits: Limits, work: impl FnOnce() -> R) -> R {
             BUDGET.set(self.0);
         }
     }
-    let budget = Budget { limits, start: Instant::now(), allocated_at_start: ALLOCATED.get() };
+    let (allocated_at_start, stack_at_start) = (memory::allocated(), stack_position());
+    let budget = Budget { limits, start: Instant::now(), allocated_at_start, stack_at_start };
     let _outer = Restore(BUDGET.replace(Some(budget)));
-    work()
+    memory::capped(limits.bytes() + OVERDRAFT, work)
 }
 
 /// Fails if the running script could not afford `more` bytes.
 pub(crate) fn check_memory(more: u64) -> Result<()> {
     let Some(Budget { limits, allocated_at_start, .. }) = BUDGET.get() else { return Ok(()) };
-    let used = ALLOCATED.get().wrapping_sub(allocated_at_start).max(0) as u64;
-    if used.saturating_add(more) <= u64::from(limits.megabytes) << 20 {
+    let used = memory::allocated().wrapping_sub(allocated_at_start).max(0) as u64;
+    if used.saturating_add(more) <= limits.bytes() {
         return Ok(());
     }
     Err(Diagnostic::new(format!("the script passed its memory limit of {} MB", limits.megabytes))
@@ -105,44 +114,16 @@ pub(super) fn check_time() -> Result<()> {
     }
 }
 
-/// The system's allocator, with a count for each thread.
-///
-/// Rhai's own limits measure a whole array on every `push`, which makes filling one quadratic, and
-/// they do not see what our types hold.
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-#[inline]
-fn count(bytes: isize) {
-    ALLOCATED.set(ALLOCATED.get().wrapping_add(bytes));
+pub(super) fn check_stack() -> Result<()> {
+    match BUDGET.get() {
+        Some(budget) if budget.stack_at_start.abs_diff(stack_position()) > STACK => {
+            Err(super::errors::nests_too_deeply())
+        }
+        _ => Ok(()),
+    }
 }
 
-// SAFETY: every call goes to `System` unchanged. The count is a constant-initialised `Cell` with no
-// destructor, so reaching it neither allocates nor panics.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size().cast_signed());
-        // SAFETY: the caller upholds the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        count(layout.size().cast_signed());
-        // SAFETY: the caller upholds the same contract.
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(size.cast_signed() - layout.size().cast_signed());
-        // SAFETY: the caller upholds the same contract.
-        unsafe { System.realloc(block, layout, size) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        count(-layout.size().cast_signed());
-        // SAFETY: the caller upholds the same contract.
-        unsafe { System.dealloc(block, layout) }
-    }
+fn stack_position() -> usize {
+    let local = 0_u8;
+    (&raw const local).addr()
 }

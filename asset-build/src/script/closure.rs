@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext, NativeCallContextStore};
 
-use super::budget::Limits;
+use super::budget::{self, Limits};
 use super::host::{Host, step_of};
 use super::modules::Modules;
 use super::{Origin, output};
@@ -19,9 +19,6 @@ use crate::digest::Digest;
 use crate::engine::Step;
 use crate::engine::query::Query;
 use crate::source_path::SourcePath;
-
-/// A closure that captures itself would otherwise be copied without end.
-const DEPTH_LIMIT: usize = 120;
 
 /// How Rhai names a closure. A hash follows, which differs from one program to the next.
 const ANONYMOUS: &str = "anon$";
@@ -56,12 +53,14 @@ impl Closure {
 
     /// Makes the file that is the subject of `step`.
     pub fn file(&self, step: &Arc<Step>, source: Option<&SourcePath>) -> Result<Vec<u8>> {
-        output::file(&self.call(step, source)?, step.subject())
+        let value = self.call(step, source)?;
+        budget::within(self.limits, || output::file(&value, step.subject()))
     }
 
     /// Makes the files of the folder that is the subject of `step`.
     pub fn folder(&self, step: &Arc<Step>) -> Result<Vec<(String, Vec<u8>)>> {
-        output::folder(&self.call(step, None)?, step.subject())
+        let value = self.call(step, None)?;
+        budget::within(self.limits, || output::folder(&value, step.subject()))
     }
 
     fn call(&self, step: &Arc<Step>, source: Option<&SourcePath>) -> Result<Dynamic> {
@@ -95,10 +94,12 @@ fn check_parameters(call: &NativeCallContext, function: &FnPtr, takes_source: bo
 
 /// Copies a value so that it shares nothing with the script's variables.
 fn copy(value: &Dynamic, depth: usize) -> Result<Dynamic> {
-    if depth > DEPTH_LIMIT {
+    if depth > super::values::MAX_DEPTH {
         return Err(Diagnostic::new("what the generator captures nests too deeply")
             .hint("use a named function in place of a closure that calls itself"));
     }
+    // Closures may share what they capture, and each gets a copy here.
+    budget::check_memory(0)?;
     let mut value = value.flatten_clone();
     let deepen = |item: &mut Dynamic| copy(item, depth + 1).map(|copy| *item = copy);
     if let Some(mut array) = value.write_lock::<Array>() {

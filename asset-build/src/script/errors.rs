@@ -105,8 +105,12 @@ fn cause(error: EvalAltResult, engine: &rhai::Engine) -> Diagnostic {
             Diagnostic::new("a closure uses the variable that it is called through")
                 .hint("put what comes before the call into a variable of its own")
         }
-        EvalAltResult::ErrorStackOverflow(_) => Diagnostic::new("function calls nest too deeply")
-            .hint("look for a function that calls itself without end"),
+        EvalAltResult::ErrorStackOverflow(_) => nests_too_deeply(),
         error => Diagnostic::new(error),
     }
+}
+
+pub(super) fn nests_too_deeply() -> Diagnostic {
+    Diagnostic::new("function calls nest too deeply")
+        .hint("look for a function that calls itself without end")
 }

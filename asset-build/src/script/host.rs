@@ -95,12 +95,17 @@ impl Host {
         engine.set_module_resolver(modules.clone());
         // Rhai's defaults differ between debug and release builds.
         engine.set_max_call_levels(200).set_max_expr_depths(200, 200);
+        // The optimiser works out constants of any size, where no limit can stop it.
+        engine.set_optimization_level(rhai::OptimizationLevel::None);
         // Plain functions and closures can see only what the resolver gives.
         #[allow(deprecated, reason = "Rhai marks volatile calls so")]
         engine.on_var(|name, index, context| Ok(builtin(name, index, &context)));
         engine.on_progress(|operations| {
-            let time = || if operations % 16 == 0 { budget::check_time() } else { Ok(()) };
-            budget::check_memory(0).and_then(|()| time()).err().map(Dynamic::from)
+            let slow_checks = || match operations % 16 {
+                0 => budget::check_time().and_then(|()| budget::check_stack()),
+                _ => Ok(()),
+            };
+            budget::check_memory(0).and_then(|()| slow_checks()).err().map(Dynamic::from)
         });
         // Cargo reads a build script's output as directives.
         let printer = step.clone();

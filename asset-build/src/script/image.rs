@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use asset_runtime::Rect;
-use rhai::{Array, Dynamic, FLOAT, FuncRegistration, INT, Map, Module, NativeCallContext};
+use rhai::{Array, Dynamic, FuncRegistration, INT, Map, Module, NativeCallContext};
 
 use super::budget::check_memory;
 use super::errors::ScriptResult;
@@ -85,7 +85,7 @@ pub(super) fn register(module: &mut Module) {
 /// The file that the extension of `path` names, or `None` if the value is no image.
 pub(super) fn encode(value: &Dynamic, path: &SourcePath) -> Option<Result<Vec<u8>>> {
     let picture = value.read_lock::<Picture>()?;
-    Some(picture.image.encode(&path.extension(), picture.role))
+    Some(on_this_thread(|| picture.image.encode(&path.extension(), picture.role)))
 }
 
 impl Picture {
@@ -256,8 +256,7 @@ fn hexadecimal(text: &str) -> Option<Vec<f32>> {
 }
 
 fn number(value: &Dynamic, most: f32) -> Result<f32> {
-    let number = value.as_float().or(value.as_int().map(|number| number as FLOAT));
-    let number = number.ok().map(|number| number as f32);
+    let number = super::values::number(value).map(|number| number as f32);
     number.filter(|number| (0.0..=most).contains(number)).ok_or_else(|| {
         Diagnostic::new(format!("`{value}` is not the value of a channel"))
             .hint("give a number from 0 to 1")

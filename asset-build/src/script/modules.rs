@@ -20,6 +20,9 @@ const STOCK: [(&str, &str); 4] = [
     ("std/split.rhai", include_str!("../../std/split.rhai")),
 ];
 
+/// Imports within imports.
+const MAX_DEPTH: usize = 64;
+
 /// The scripts parsed so far in this run.
 #[derive(Default)]
 pub(crate) struct Compiled(Mutex<HashMap<SourcePath, Arc<AST>>>);
@@ -87,6 +90,10 @@ impl Modules {
                 chain.join(" -> ")
             ))
             .hint("move what the scripts share into a module of its own"));
+        }
+        if state.loading.len() > MAX_DEPTH {
+            return Err(Diagnostic::new(format!("imports nest more than {MAX_DEPTH} deep"))
+                .hint("import the modules side by side"));
         }
         state.loading.push(path.clone());
         drop(state);

@@ -8,6 +8,8 @@ use crate::source_path::SourcePath;
 /// Text and bytes are the file's content. An image or data takes the format of the extension.
 pub(super) fn file(value: &Dynamic, path: &SourcePath) -> Result<Vec<u8>> {
     if let Ok(text) = value.as_immutable_string_ref() {
+        // Any number of files may share one text.
+        super::budget::check_memory(text.len() as u64)?;
         return Ok(text.as_bytes().into());
     }
     if let Ok(bytes) = value.as_blob_ref() {

@@ -14,8 +14,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::query::TargetField;
 use crate::target::Target;
 
-/// How deeply data from a script may nest. It is what `serde_json` reads back.
-const DEPTH_LIMIT: usize = 120;
+/// How deeply a script's values may nest. It is what `serde_json` reads back.
+pub(super) const MAX_DEPTH: usize = 120;
 
 /// `target`. It holds nothing, so that each field is read, and recorded, by the step that uses it.
 #[derive(Clone)]
@@ -92,7 +92,15 @@ fn guard_standard_functions(module: &mut Module) {
         text.make_mut().extend(padding.chars().cycle().take(missing));
         Ok(())
     }
-    let pad = || FuncRegistration::new("pad").with_purity(false);
+    fn replace(text: &mut ImmutableString, old: &str, new: &str) -> ScriptResult<()> {
+        if !text.is_empty() {
+            afford(text.matches(old).count() as INT, new.len())?;
+            *text = text.replace(old, new).into();
+        }
+        Ok(())
+    }
+    let in_place = |name| FuncRegistration::new(name).with_purity(false);
+    let pad = || in_place("pad");
 
     module.set_native_fn("blob", |length: INT| Ok(vec![0u8; afford(length, 1)?]));
     module.set_native_fn("blob", |length: INT, byte: INT| Ok(vec![byte as u8; afford(length, 1)?]));
@@ -114,6 +122,11 @@ fn guard_standard_functions(module: &mut Module) {
     pad().set_into_module(module, |text: &mut ImmutableString, length: INT, padding: char| {
         pad_text(text, length, &padding.to_string())
     });
+    in_place("replace").set_into_module(module, replace);
+    in_place("replace")
+        .set_into_module(module, |text: &mut ImmutableString, old: char, new: &str| {
+            replace(text, &old.to_string(), new)
+        });
     module.set_native_fn("sleep", |_: Dynamic| no_clock());
     module.set_native_fn("sleep", |_: INT| no_clock());
     module.set_native_fn("sleep", |_: FLOAT| no_clock());
@@ -121,6 +134,11 @@ fn guard_standard_functions(module: &mut Module) {
 
 fn no_clock() -> ScriptResult<()> {
     Err(Diagnostic::new("scripts have no clock").hint("remove the call").into())
+}
+
+/// A whole number serves wherever a fraction does.
+pub(super) fn number(value: &Dynamic) -> Option<FLOAT> {
+    value.as_float().or(value.as_int().map(|number| number as FLOAT)).ok()
 }
 
 /// Turns a script's value into plain data. `other` is asked about each value of a custom type, and
@@ -137,9 +155,12 @@ fn convert(
     other: &mut dyn FnMut(&Dynamic) -> Option<Value>,
     depth: usize,
 ) -> Result<Value> {
-    if depth > DEPTH_LIMIT {
-        return Err(Diagnostic::new(format!("the data nests more than {DEPTH_LIMIT} levels deep")));
+    if depth > MAX_DEPTH {
+        return Err(Diagnostic::new(format!("the data nests more than {MAX_DEPTH} levels deep"))
+            .hint("flatten it"));
     }
+    // Any number of items may share one text, and each gets a copy here.
+    check_memory(0)?;
     Ok(if value.is_unit() {
         Value::Null
     } else if let Ok(flag) = value.as_bool() {
@@ -154,6 +175,7 @@ fn convert(
     } else if value.is_string() || value.is_char() {
         value.to_string().into()
     } else if let Ok(blob) = value.as_blob_ref() {
+        check_memory((blob.len() * size_of::<Value>()) as u64)?;
         blob.as_slice().into()
     } else if let Ok(array) = value.as_array_ref() {
         array.iter().map(|item| convert(item, other, depth + 1)).collect::<Result<_>>()?

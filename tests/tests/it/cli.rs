@@ -11,6 +11,7 @@ mod upkeep;
 use std::path::Path;
 use std::process::{Command, Output};
 
+use asset_tests::samples::noisy_png;
 use asset_tests::{Project, fixture};
 use serde_json::Value;
 
@@ -59,19 +60,10 @@ fn finish(command: &mut Command, code: i32) -> Output {
     output
 }
 
-/// Noise, which no encoder shrinks.
-fn png(width: u32, height: u32) -> Vec<u8> {
-    let (mut random, mut bytes) = (fastrand::Rng::with_seed(1), std::io::Cursor::new(Vec::new()));
-    let image =
-        image::RgbImage::from_fn(width, height, |_, _| [0; 3].map(|_| random.u8(..)).into());
-    image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-    bytes.into_inner()
-}
-
 /// Adds `props/sign.gltf`, whose two nodes each show a triangle with the texture `props/wood.png`.
 fn add_sign(project: &Project) {
     let corners: [f32; 15] = [0., 0., 0., 1., 0., 0., 0., 1., 0., 0., 0., 1., 0., 0., 1.];
     project.write("props/sign.bin", bytemuck::cast_slice(&corners));
-    project.write("props/wood.png", png(16, 8));
+    project.write("props/wood.png", noisy_png(16, 8));
     project.copy(fixture("cli/sign.gltf"), "props");
 }

@@ -8,8 +8,6 @@ mod obj;
 mod shape;
 mod stl;
 
-use std::io::Cursor;
-
 use asset_runtime::{Model, TextureSlot};
 use asset_tests::Project;
 
@@ -26,14 +24,6 @@ fn model(name: &str, content: impl AsRef<[u8]>) -> Model {
     let cooked = project(name, content).cook();
     assert_eq!(cooked.warnings(), "");
     cooked.get(name)
-}
-
-/// An image of one colour.
-fn png(color: [u8; 4]) -> Vec<u8> {
-    let mut file = Cursor::new(Vec::new());
-    let image = image::RgbaImage::from_pixel(4, 4, color.into());
-    image.write_to(&mut file, image::ImageFormat::Png).unwrap();
-    file.into_inner()
 }
 
 /// Keeps materials' textures as they are, so that [`texel`] can read them.

@@ -45,3 +45,5 @@ mod targets;
 mod textures;
 #[cfg(all(unix, feature = "cli", feature = "default"))]
 mod trust;
+#[cfg(all(unix, feature = "default"))]
+mod untrusted;

@@ -509,3 +509,9 @@ fn damaged_shaders_never_panic() {
         samples("").assert_survives_damage(path.split_once('.').unwrap().1, &file, 200);
     }
 }
+
+#[test]
+fn a_backslash_continues_a_glsl_comment() {
+    let source = "#version 450\n// off: \\\n#error reached\nvoid main() {}";
+    assert_eq!(Project::with(&[("a.comp", source)]).cook().paths(), ["a.comp"]);
+}

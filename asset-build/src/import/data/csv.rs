@@ -7,6 +7,9 @@ use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Result};
 
+/// Short rows are filled out, so a wide header could make a small file any size.
+const MAX_ADDED_CELLS: usize = 1 << 24;
+
 /// Gives every row commas, minimal quotes and the same length. Each stays on its line, so that
 /// later errors point to the right place.
 pub(super) fn tidy(text: &str) -> Result<String> {
@@ -18,13 +21,19 @@ pub(super) fn tidy(text: &str) -> Result<String> {
     let rows = rows(text, delimiter)?;
 
     let Some((first_line, first)) = rows.first() else { return Ok(String::new()) };
+    if rows.len().saturating_mul(first.len()) > text.len() + MAX_ADDED_CELLS {
+        let error =
+            Diagnostic::new(format!("the rows lack more than {MAX_ADDED_CELLS} cells in all"));
+        return Err(error.at_line(*first_line).hint("delete the empty columns of this row"));
+    }
+    let width = filled_length(first);
     // People who type a table put a space after each delimiter, which is no part of the cell.
     let is_spaced = first.len() > 1 && first.iter().skip(1).all(|cell| cell.starts_with(' '));
     let mut tidy = String::with_capacity(text.len());
     let mut tidy_line = 1;
     for (line, row) in &rows {
         // Empty cells at the end of either row make no difference.
-        if filled_length(row) > first.len() || row.len() < filled_length(first) {
+        if filled_length(row) > first.len() || row.len() < width {
             let (cells, expected) = (row.len(), first.len());
             let message =
                 format!("line {first_line} has {expected} cells, but this row has {cells}");
@@ -47,7 +56,12 @@ pub(super) fn tidy(text: &str) -> Result<String> {
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true);
-    builder.from_reader(text.as_bytes()).into_records()
+    let mut reader = builder.from_reader(text.as_bytes());
+    // The reader's own iterator gives each row the room of the widest so far.
+    std::iter::from_fn(move || {
+        let mut record = StringRecord::new();
+        reader.read_record(&mut record).map(|found| found.then_some(record)).transpose()
+    })
 }
 
 /// The one that splits the first row into the most cells. Of equals, the last counts.

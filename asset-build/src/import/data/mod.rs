@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::schema::Schema;
-use super::{Product, text};
+use super::{Product, text_with_lf};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source_path::SourcePath;
 
@@ -82,7 +82,7 @@ struct File {
 impl File {
     fn new(path: &SourcePath, bytes: &[u8]) -> Result<Self> {
         let format = format_of(path)?;
-        let text = text(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text_with_lf(bytes)?;
         let text = match format {
             DataFormat::Csv => csv::tidy(&text)?,
             DataFormat::Json => strict_json(text)?,

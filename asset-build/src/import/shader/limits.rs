@@ -5,6 +5,9 @@ use crate::diagnostic::{Diagnostic, Result};
 /// The stack that a compilation reserves. Only the pages that it touches cost memory.
 pub(super) const STACK: usize = 256 << 20;
 
+/// What a compilation may allocate. A few constants that each repeat the last can ask for any amount.
+pub(super) const MEMORY: u64 = 1 << 30;
+
 /// The bytes of a shader and all that it includes.
 const BYTES: usize = 4 << 20;
 /// The files that one shader includes or imports.

@@ -27,6 +27,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::settings::{Table, choices, settings};
 use crate::source_path::SourcePath;
 use crate::target::System;
+use crate::{abort, memory};
 use layout::Rules;
 use output::Output;
 use source::Program;
@@ -74,11 +75,12 @@ pub(crate) fn import(
     compilation: &Compilation,
     inputs: &dyn Inputs,
 ) -> Result<Option<Product>> {
+    let capped = || memory::capped(limits::MEMORY, || compile(path, bytes, compilation, inputs));
     // The parsers recurse, and a stack overflow would take the whole build down.
     thread::scope(|scope| {
         let compiler = thread::Builder::new()
             .stack_size(limits::STACK)
-            .spawn_scoped(scope, || compile(path, bytes, compilation, inputs))?;
+            .spawn_scoped(scope, || abort::naming(path, capped))?;
         compiler.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
 }
@@ -97,7 +99,7 @@ fn compile(
         #[cfg(feature = "glsl")]
         _ => glsl::read(path, bytes, defines, inputs)?,
         #[cfg(not(feature = "glsl"))]
-        _ => return Err(turned_off("GLSL", "glsl")),
+        _ => return Err(super::missing_feature("GLSL", "glsl")),
     };
     let Some(program) = program else { return Ok(None) };
 
@@ -131,12 +133,6 @@ fn product(program: &Program, output: Output, wgsl: &str) -> Product {
         structs: structs::in_buffers(program),
         ..Product::new(Kind::Shader, output.bytes)
     }
-}
-
-#[cfg(not(all(feature = "glsl", feature = "wesl")))]
-fn turned_off(what: &str, feature: &str) -> Diagnostic {
-    Diagnostic::new(format!("{what} needs the `{feature}` feature of asset-build"))
-        .hint("turn that on in Cargo.toml")
 }
 
 fn check_define(name: &str) -> Result<()> {

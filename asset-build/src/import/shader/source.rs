@@ -9,13 +9,12 @@ use naga::{Module, Span};
 
 use super::tokens::tokens;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::import::text;
+use crate::import::text_with_lf;
 use crate::source_path::SourcePath;
 
 /// Decodes a shader file, with `\n` at the end of each line however it was saved.
 pub(super) fn decode(path: &SourcePath, bytes: &[u8]) -> Result<String> {
-    let text = text(bytes).map_err(|error| error.in_file(path))?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    text_with_lf(bytes).map_err(|error| error.in_file(path))
 }
 
 /// Finds the file and the line that an offset of the joined text came from.

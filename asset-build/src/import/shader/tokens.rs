@@ -74,8 +74,13 @@ fn skip_blank(mut text: &str) -> &str {
                 &text[2..]
             }
             [_, ..] if depth > 0 => &text[text.ceil_char_boundary(1)..],
-            [b'/', b'/', ..] => text.trim_start_matches(|c| c != '\n'),
+            [b'/', b'/', ..] => text.trim_start_matches(|c| !is_line_break(c)),
             _ => return text,
         };
     }
+}
+
+/// By "Blankspace and Line Breaks" in the WGSL specification.
+fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }

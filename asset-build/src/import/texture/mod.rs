@@ -15,8 +15,8 @@ pub(crate) use settings::{Encoding, Format, Levels, Quality, TextureSettings};
 
 use self::image::{Image, with_raster};
 use self::settings::Storage;
-use super::Product;
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Product, missing_feature};
+use crate::diagnostic::Result;
 
 pub(crate) fn import(bytes: &[u8], encoding: &Encoding) -> Result<Product> {
     if let Some(file) = cooked::read(bytes) {
@@ -38,10 +38,4 @@ fn is_finished_png(bytes: &[u8], image: &Image, encoding: &Encoding) -> Result<b
         && !encoding.premultiply
         && !is_rotated(bytes)
         && cook::fitted_size(image.size(), 1, encoding)? == image.size())
-}
-
-fn missing_feature(work: &str, feature: &str) -> Diagnostic {
-    Diagnostic::new(format!("{work} needs the `{feature}` feature of asset-build")).hint(format!(
-        "add `features = [\"{feature}\"]` to asset-build under [build-dependencies] in Cargo.toml"
-    ))
 }

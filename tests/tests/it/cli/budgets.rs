@@ -1,8 +1,9 @@
 //! `budget` in build.rhai.
 
+use asset_tests::samples::noisy_png;
 use asset_tests::{Project, assert_says};
 
-use super::{add_sign, png};
+use super::add_sign;
 
 fn project(rules: &str) -> Project {
     let project = Project::with(&[
@@ -11,7 +12,7 @@ fn project(rules: &str) -> Project {
         ("b.txt", "12345"),
         ("c.txt", "123"),
     ]);
-    project.write("ui/logo.png", png(4, 32));
+    project.write("ui/logo.png", noisy_png(4, 32));
     add_sign(&project);
     project
 }

@@ -129,9 +129,20 @@ fn the_definitions_name_all_that_the_manual_does() {
 
 #[test]
 fn the_definitions_give_the_types_that_scripts_see() {
-    assert_says(&read("build.d.rhai"), &["module static;", "fn generate(_: String, _: FnPtr)"]);
-    assert_says(&read("common.d.rhai"), &["resize(_: Image, _: int, _: int)", "target: Target;"]);
+    assert_says(
+        &read("build.d.rhai"),
+        &["module static;", "fn generate(path: String, function: FnPtr)"],
+    );
+    assert_says(
+        &read("common.d.rhai"),
+        &["resize(image: Image, width: int, height: int)", "target: Target;"],
+    );
     let scene = read("scene.d.rhai");
-    assert_says(&scene, &["fn set parent(_: Node, _: ?)", "fn prefab(_: Manifest, _: ?)"]);
-    assert!(!scene.contains("(_: ?"), "a type of handle has no name:\n{scene}");
+    assert_says(
+        &scene,
+        &["fn set parent(node: Node, value: ?)", "fn prefab(manifest: Manifest, label: ?)"],
+    );
+    for file in ["build.d.rhai", "common.d.rhai", "scene.d.rhai"].map(read) {
+        assert!(!file.contains("_:"), "a parameter or a type of handle has no name:\n{file}");
+    }
 }

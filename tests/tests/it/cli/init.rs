@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use asset_tests::samples::noisy_png;
 use asset_tests::{Project, assert_says, files, workspace, write};
 use tempfile::TempDir;
 
@@ -106,7 +107,7 @@ fn every_example_in_the_new_build_file_works() {
 
     let project = Project::with(&[("build.rhai", &examples), ("notes/team.txt", "")]);
     for path in ["terrain/a.png", "ui/logo.png", "ui/icons/a.png"] {
-        project.write(path, super::png(4, 4));
+        project.write(path, noisy_png(4, 4));
     }
     super::add_sign(&project);
     let cooked = project.cook();

@@ -1,9 +1,10 @@
 //! `check`, `list`, `explain` and `inspect`.
 
+use asset_tests::samples::noisy_png;
 use asset_tests::{Project, assert_says, files};
 use serde_json::json;
 
-use super::{Run, add_sign, cargo_assets, on_root, png};
+use super::{Run, add_sign, cargo_assets, on_root};
 
 #[test]
 fn check_reports_every_error_and_writes_only_the_cache() {
@@ -52,7 +53,7 @@ fn list_shows_path_constant_kind_and_size() {
     let rules = r#"variant("ui/logo.png", #{ max_size: 2 });"#;
     let sources = [("build.rhai", rules), ("type/1.txt", "one"), ("a-b.txt", ""), ("a_b.txt", "")];
     let project = Project::with(&sources);
-    project.write("ui/logo.png", png(4, 4));
+    project.write("ui/logo.png", noisy_png(4, 4));
 
     let list = on_root(&project, &["list"]).json(0);
     let rows = list["assets"]

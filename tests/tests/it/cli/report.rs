@@ -2,15 +2,16 @@
 
 use std::process::Command;
 
+use asset_tests::samples::noisy_png;
 use asset_tests::{Project, assert_says, tool};
 
-use super::{Run, add_sign, on_root, png};
+use super::{Run, add_sign, on_root};
 
 #[test]
 fn the_page_shows_costs_and_searches_and_treats_names_as_text() {
     let rules = r#"scene_script("props", "std/split"); shun("nothing"); print("</script><b id=injected>");"#;
     let project = Project::with(&[("build.rhai", rules), ("a.txt", "same"), ("b.txt", "same")]);
-    project.write("logo.png", png(64, 32));
+    project.write("logo.png", noisy_png(64, 32));
     add_sign(&project);
     // The times come from this earlier build.
     on_root(&project, &["check"]).text(0);

@@ -79,6 +79,12 @@ fn names_that_would_break_on_another_system_are_reported() {
         "what?.txt",
         "end./a.txt",
         "fine.txt",
+        "com10.txt",
+        "COM².txt",
+        "nul .txt",
+        "conin$",
+        "οδος",
+        "οδοσ",
     ];
     let warnings = Project::with(&names.map(|name| (name, "x"))).cook().warnings();
     assert_says(
@@ -86,11 +92,13 @@ fn names_that_would_break_on_another_system_are_reported() {
         &["`Hero.txt` and `hero.txt` differ only in case", "`UI` and `ui` differ only in case"],
     );
     assert_says(&warnings, &["aux.txt: Windows", "what?.txt: Windows", "end.: Windows"]);
-    assert!(!warnings.contains("fine"));
+    assert_says(&warnings, &["COM².txt: Windows", "nul .txt: Windows", "conin$: Windows"]);
+    assert_says(&warnings, &["`οδος` and `οδοσ` differ only in case"]);
+    assert!(!warnings.contains("fine") && !warnings.contains("com10"));
 }
 
 #[test]
-fn nothing_outside_the_roots_can_be_read() {
+fn a_path_that_leaves_the_roots_suggests_a_mount() {
     let cases = [
         ("build.rhai", r#"generate("a.txt", || read_text("../secret.txt"));"#),
         ("build.rhai", r#"import "../secret" as secret;"#),

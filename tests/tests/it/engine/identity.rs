@@ -19,7 +19,7 @@ fn awkward(random: &mut Rng) -> String {
 #[test]
 fn parsing_inverts_printing() {
     let random = &mut Rng::with_seed(1);
-    for _ in 0..5000 {
+    for _ in 0..5000 * asset_tests::effort() {
         let source = (0..random.usize(1..4)).map(|_| awkward(random)).collect::<Vec<_>>().join("/");
         let settings: BTreeMap<_, _> =
             (0..random.usize(..3)).map(|_| (awkward(random), awkward(random))).collect();
@@ -40,7 +40,7 @@ fn any_text_is_refused_or_reaches_its_canonical_form_in_one_step() {
         "a", "/", "\\", ".", "..", "?", "#", "&", "=", "%", "%2F", "%2E", "%FF", "%C3", "e",
         "\u{301}", "%CC%81",
     ];
-    for _ in 0..50_000 {
+    for _ in 0..50_000 * asset_tests::effort() {
         let text: String = (0..random.usize(..8)).map(|_| random.choice(pieces).unwrap()).collect();
         if let Ok(path) = text.parse::<AssetPath>() {
             assert_eq!(path.as_str().parse(), Ok(path), "{text:?}");

@@ -153,6 +153,18 @@ fn rules_and_sidecars_work_as_windows_saves_them() {
 }
 
 #[test]
+fn a_comment_ends_with_its_line_however_that_ends() {
+    for end in ["\n", "\r\n", "\r"] {
+        let project = Project::with(&[
+            ("build.rhai", &format!("// a{end}settings(\"*\", #{{ mips: true }});{end}")),
+            ("a.png.asset.toml", &format!("# a{end}max_size = 4{end}")),
+        ]);
+        project.write("a.png", png(8, 8, [0; 3]));
+        assert_eq!(project.cook().get::<Texture>("a.png").level_count(), 3, "{end:?}");
+    }
+}
+
+#[test]
 fn assets_derive_from_others_in_sidecars_and_in_rules() {
     let project = Project::with(&[
         ("ui/avatar.asset.toml", "source = \"../characters/hero.png\"\nmax_size = 8"),

@@ -1,12 +1,13 @@
 //! FBX as Maya and 3ds Max write it, in small ASCII files.
 
 use asset_runtime::{AlphaMode, Model};
+use asset_tests::samples::swatch;
 use asset_tests::{Project, assert_says, files, validate_glbs};
 use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::shape::Shape;
-use super::{LOSSLESS, assert_near, model, png, project, texel};
+use super::{LOSSLESS, assert_near, model, project, texel};
 
 /// An ASCII file in the making, in centimetres with Y up unless `settings` say otherwise.
 #[derive(Default)]
@@ -236,7 +237,7 @@ fn an_image_beside_the_file_is_found_and_its_authors_path_does_not_ship() {
     fbx.texture(material, "NormalMap", r"C:\Users\x\lost.png");
     let project = project("a.fbx", fbx.text());
     project.write("build.rhai", LOSSLESS);
-    project.write("a.png", png([9, 8, 7, 255]));
+    project.write("a.png", swatch([9, 8, 7, 255]));
 
     let cooked = project.cook();
     let model: Model = cooked.get("a.fbx");

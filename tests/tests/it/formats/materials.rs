@@ -1,9 +1,10 @@
 //! MTL libraries, and the search for images that FBX shares with them.
 
 use asset_runtime::{AlphaMode, Material, Model};
+use asset_tests::samples::swatch;
 use asset_tests::{Project, assert_says};
 
-use super::{LOSSLESS, assert_near, png, texel};
+use super::{LOSSLESS, assert_near, texel};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
@@ -14,7 +15,7 @@ fn project(statements: &str, images: &[(&str, [u8; 4])]) -> Project {
     let library = format!("newmtl Other\nmap_Kd unused.png\nnewmtl Old wood\n{statements}");
     let files = [("build.rhai", LOSSLESS), ("props/a.obj", OBJ), ("props/a.mtl", &library)];
     let project = Project::with(&files);
-    images.iter().for_each(|&(path, color)| project.write(path, png(color)));
+    images.iter().for_each(|&(path, color)| project.write(path, swatch(color)));
     project
 }
 
@@ -74,7 +75,7 @@ fn a_missing_image_is_a_warning_until_it_is_added() {
         &["props/a.mtl", r"`D:\art\a.png`", "the name `a.png`", "ships without"],
     );
 
-    project.write("textures/a.png", png(RED));
+    project.write("textures/a.png", swatch(RED));
     let (material, warnings) = cook(&project);
     assert_eq!((texel(material.base_color_texture()), &*warnings), (RED, ""));
     let paths = project.cook().paths();
@@ -108,7 +109,7 @@ fn separate_maps_are_packed() {
     assert_eq!(texel(material.metallic_roughness_texture())[1..3], [70, 255]);
     assert_near([material.roughness(), material.metallic()], [1.0, 0.25]);
 
-    project.write("d.png", png([0, 0, 0, 90]));
+    project.write("d.png", swatch([0, 0, 0, 90]));
     assert_eq!(texel(cook(&project).0.base_color_texture()), [255, 0, 0, 90]);
 }
 

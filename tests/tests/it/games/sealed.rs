@@ -182,3 +182,14 @@ fn a_root_that_is_a_symlink_may_be_pointed_elsewhere() {
         assert_eq!(game.run(""), version);
     }
 }
+
+#[test]
+fn a_large_asset_never_passes_through_rustc() {
+    let game = Game::new("large");
+    game.asset("a.bin", noise(1, 50_000_000));
+    game.write("src/lib.rs", "asset_macros::include_assets!(pub mod assets);");
+    game.write("src/main.rs", r#"fn main() { print!("{}", large::assets::A_BIN.get().len()); }"#);
+    assert_eq!(game.run(""), "50000000");
+    let compiled = game.target_dir().join("debug/liblarge.rlib");
+    assert!(compiled.metadata().unwrap().len() < 1_000_000);
+}

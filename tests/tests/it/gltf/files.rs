@@ -1,11 +1,12 @@
 //! Containers, and the files that a glTF names.
 
 use asset_runtime::{Model, Texture};
+use asset_tests::samples::swatch;
 use asset_tests::{Project, assert_says};
 use serde_json::{Value, json};
 
 use super::{area, quad};
-use crate::models::source::{Gltf, first, png};
+use crate::models::source::{Gltf, first};
 
 fn textured(image: Value) -> Gltf {
     let pbr = json!({ "baseColorTexture": { "index": 0 } });
@@ -22,7 +23,7 @@ fn base_color(model: &Model) -> asset_runtime::Handle<Texture> {
 fn naming(uri: &str, file: &str) -> Project {
     let project = Project::new();
     textured(json!({ "uri": uri })).write(&project, "a");
-    project.write(file, png([255; 4]));
+    project.write(file, swatch([255; 4]));
     project
 }
 
@@ -78,7 +79,7 @@ fn a_buffer_is_an_input_and_does_not_ship() {
 fn an_absent_texture_is_an_error_until_it_appears() {
     let project = naming("maps/wood.png", "wood.png");
     assert_says(&project.error(), &["a.gltf", "images[0]", "`maps/wood.png` is missing", "help:"]);
-    project.write("maps/wood.png", png([255; 4]));
+    project.write("maps/wood.png", swatch([255; 4]));
     assert_eq!(base_color(&project.cook().get("a.gltf")).path().source(), "maps/wood.png");
 }
 
@@ -91,7 +92,7 @@ fn a_uri_stays_within_the_roots() {
         ("file:///art/wood.png", "not a relative path"),
     ] {
         let project = naming(uri, "wood.png");
-        asset_tests::write(&project.beside("wood.png"), png([255; 4]));
+        asset_tests::write(&project.beside("wood.png"), swatch([255; 4]));
         assert_says(&project.error(), &["a.gltf", "images[0]", cause]);
     }
 }
@@ -100,8 +101,8 @@ fn a_uri_stays_within_the_roots() {
 fn data_uris_hold_buffers_and_images() {
     // The corners (0, 0, 0), (2, 0, 0) and (0, 1, 0).
     let corners =
-        "data:application/gltf-buffer;base64,AAAAAAAAAAAAAAAAAAAAQAAAAAAAAAAAAAAAAAAAgD8AAAAA";
-    let picture: String = png([255; 4]).iter().map(|byte| format!("%{byte:02X}")).collect();
+        "data:application/gltf-buffer;base64,AAAAAAAAAAAAAAAAAAAA%51AAAAAAAAAAAAAAAAAAAgD8AAAAA";
+    let picture: String = swatch([255; 4]).iter().map(|byte| format!("%{byte:02X}")).collect();
     let mut json =
         textured(json!({ "name": "C:\\art\\Skin", "uri": format!("data:image/png,{picture}") }))
             .json;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use asset_runtime::Model;
+use asset_tests::samples::swatch;
 use asset_tests::{CacheUse, Project, corpus, tool, validate_glbs};
 
 /// Copies some folders of the corpus. Their pictures become tiny, since only geometry counts here.
@@ -19,7 +20,7 @@ pub fn scenes_of(folders: &[&str]) -> Option<Project> {
                 "gltf" | "glb" | "bin" | "fbx" | "obj" | "mtl" | "stl" => {
                     fs::read(entry.path()).unwrap()
                 }
-                "png" | "jpg" | "jpeg" | "webp" | "tga" | "ktx2" => super::source::png([255; 4]),
+                "png" | "jpg" | "jpeg" | "webp" | "tga" | "ktx2" => swatch([255; 4]),
                 _ => continue,
             };
             project.write(path.to_str().unwrap(), bytes);

@@ -1,10 +1,11 @@
 //! Materials, and the textures that they hold.
 
 use asset_runtime::{AlphaMode, Model, UvTransform};
+use asset_tests::samples::swatch;
 use asset_tests::{glb_chunks, validate_glbs};
 use serde_json::{Value, json};
 
-use super::source::{Gltf, Shape, assert_near, first, png};
+use super::source::{Gltf, Shape, assert_near, first};
 
 fn elaborate() -> Gltf {
     let transform = json!({ "offset": [0.5, 0.25], "rotation": 0.5, "scale": [2.0, 4.0] });
@@ -146,7 +147,7 @@ fn an_embedded_image_is_a_texture_of_its_own_unless_nothing_shows_it() {
     let slot = |index| json!({ "emissiveTexture": { "index": index } });
     let mut gltf = Gltf::of(&Shape::quad()).with_material(slot(0));
     let images = ["glow", "spare"].map(|name| {
-        let view = gltf.view(&png([name.len() as u8, 0, 0, 255]));
+        let view = gltf.view(&swatch([name.len() as u8, 0, 0, 255]));
         json!({ "name": name, "bufferView": view, "mimeType": "image/png" })
     });
     gltf.json["images"] = json!(images);

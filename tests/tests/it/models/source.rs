@@ -2,6 +2,7 @@
 
 use asset_runtime::{Model, Primitive};
 use asset_tests::Project;
+use asset_tests::samples::swatch;
 use glam::Vec3;
 use serde_json::{Value, json};
 
@@ -111,7 +112,7 @@ impl Gltf {
         let project = Project::new();
         self.write(&project, "a");
         project.write("a.gltf.asset.toml", settings);
-        project.write("map.png", png([200, 100, 50, 255]));
+        project.write("map.png", swatch([200, 100, 50, 255]));
         project
     }
 
@@ -178,13 +179,6 @@ impl Shape {
 
 pub fn hills(x: f32, y: f32) -> f32 {
     0.08 * (7.0 * x).sin() * (5.0 * y).cos()
-}
-
-pub fn png(color: [u8; 4]) -> Vec<u8> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    let image = image::RgbaImage::from_pixel(4, 4, color.into());
-    image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-    bytes.into_inner()
 }
 
 pub fn first(model: &Model) -> Primitive<'_> {

@@ -107,3 +107,18 @@ fn what_would_need_a_second_encoding_is_an_error() {
         &["YUY2", "kind = \"bytes\""],
     );
 }
+
+#[test]
+fn a_ktx2_file_that_is_flipped_or_swizzled_is_refused() {
+    let plain = cook("a.png", &png(gradient([4, 4])), "");
+    // Each entry takes the place of the writer's name, and is as long.
+    let with = |entry: &[u8; 26]| {
+        let mut file = plain.bytes().to_vec();
+        let start = memchr::memmem::find(&file, b"KTXwriter").unwrap() - 4;
+        file[start..start + entry.len()].copy_from_slice(entry);
+        project("a.ktx2", &file, "")
+    };
+    with(b"\x12\0\0\0KTXorientation\0rd\0\0\0\0\0").cook();
+    assert_refused(&with(b"\x12\0\0\0KTXorientation\0ru\0\0\0\0\0"), &["a.ktx2: ", "`ru`"]);
+    assert_refused(&with(b"\x10\0\0\0KTXswizzle\0bgra\0\0\0\0\0\0\0"), &["a.ktx2: ", "`bgra`"]);
+}

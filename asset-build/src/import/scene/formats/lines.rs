@@ -42,7 +42,7 @@ fn first_line(text: &str) -> (&str, &str, usize) {
         let Some(end) = length.map(|length| start + length) else { return (text, "", breaks) };
         start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
         let continues = matches!(bytes[..end], [.., b' ' | b'\t' | b'0'..=b'9', b'\\']);
-        if !continues || text.trim_start().starts_with('#') {
+        if !continues || (breaks == 1 && text.trim_start().starts_with('#')) {
             return (&text[..end], &text[start..], breaks);
         }
         breaks += 1;

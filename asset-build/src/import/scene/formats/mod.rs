@@ -67,6 +67,11 @@ pub(crate) fn read(
     Ok(scene)
 }
 
+/// The last part of a path from any system.
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
 /// The text formats are older than Unicode, and many writers still use Windows' code page.
 #[cfg(any(feature = "fbx", feature = "obj", feature = "stl"))]
 fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {

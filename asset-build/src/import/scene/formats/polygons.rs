@@ -143,10 +143,7 @@ pub(super) fn uv_from_top(uv: Vec2) -> Vec2 {
 /// Both formats hold vertex colours as they look on screen.
 pub(super) fn linear_from_srgb(color: Vec4) -> Vec4 {
     let color = color.map(|it| if it.is_nan() { 1.0 } else { it.clamp(0.0, 1.0) });
-    let linear = |it: f32| match it {
-        ..=0.04045 => it / 12.92,
-        _ => ((it + 0.055) / 1.055).powf(2.4).min(1.0),
-    };
+    let linear = |it| asset_runtime::layout::texture::linear_from_srgb(it).min(1.0);
     color.truncate().map(linear).extend(color.w)
 }
 

@@ -1,5 +1,6 @@
 //! Finds the files that FBX, OBJ and MTL name, often by a path on their author's computer.
 
+use super::file_name;
 use crate::diagnostic::Diagnostic;
 use crate::import::Inputs;
 use crate::source_path::SourcePath;
@@ -7,11 +8,6 @@ use crate::source_path::SourcePath;
 /// Images that art tools paint on or render from, and that a game's textures are exported from.
 const WORKING_FORMATS: [&str; 7] = ["psd", "psb", "tif", "tiff", "tx", "kra", "xcf"];
 const EXPORT_FORMATS: [&str; 4] = ["png", "tga", "jpg", "jpeg"];
-
-/// The last part of a path from any system.
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
 
 /// Follows the path from the file that holds it, or else looks for its file name.
 pub(super) fn file(inputs: &dyn Inputs, from: &SourcePath, written: &str) -> Option<SourcePath> {

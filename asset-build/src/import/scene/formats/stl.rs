@@ -30,8 +30,8 @@ pub(super) fn read(path: &SourcePath, bytes: &[u8]) -> Result<Scene> {
     let several = solids.len() > 1;
     for Solid { name, corners } in solids {
         // A lone solid's name is mostly its writer's, or a path on its author's computer.
-        let name = match name.rsplit(['/', '\\']).next() {
-            Some(name) if several && !name.is_empty() => name.to_owned(),
+        let name = match super::file_name(&name) {
+            name if several && !name.is_empty() => name.to_owned(),
             _ => path.stem().to_owned(),
         };
         let indices = (0..u32::try_from(corners.len())?).collect();

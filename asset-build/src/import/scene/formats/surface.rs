@@ -6,7 +6,7 @@ use super::packing::{self, Layer, Packer};
 use crate::diagnostic::Result;
 use crate::import::Inputs;
 use crate::import::scene::graph::{
-    AlphaMode, Geometry, Material, MaterialExtension, Props, TextureUse, UvTransform,
+    AlphaMode, Material, MaterialExtension, Props, TextureUse, UvTransform,
 };
 use crate::import::slot::Role;
 
@@ -123,14 +123,6 @@ pub(super) fn uv_transform(offset: Vec2, rotation: f32, scale: Vec2) -> UvTransf
     let top_left = offset + Vec2::from_angle(rotation).rotate(Vec2::Y * scale);
     let offset = Vec2::new(top_left.x, 1.0 - top_left.y);
     if offset.is_finite() { UvTransform { offset, rotation, scale } } else { UvTransform::IDENTITY }
-}
-
-/// Gives geometry the UV sets that its material reads, even if its author did not.
-pub(super) fn add_missing_uvs(geometry: &mut Geometry, material: &Material) {
-    let needed = material.textures().map(|texture| texture.uv_set as usize + 1).max();
-    while geometry.uv_sets.len() < needed.unwrap_or_default() {
-        geometry.uv_sets.push(vec![Vec2::ZERO; geometry.positions.len()]);
-    }
 }
 
 pub(super) fn finite_or(value: f32, otherwise: f32) -> f32 {

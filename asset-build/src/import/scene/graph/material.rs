@@ -60,6 +60,11 @@ impl Default for Material {
 }
 
 impl Material {
+    /// How many UV sets geometry needs to wear this.
+    pub fn uv_sets(&self) -> usize {
+        self.textures().map(|texture| texture.uv_set as usize + 1).max().unwrap_or(0)
+    }
+
     /// Every texture, with those of the extensions last.
     pub fn textures(&self) -> impl Iterator<Item = &TextureUse> {
         let core = [

@@ -76,6 +76,14 @@ pub(crate) struct Geometry {
     pub custom: Vec<CustomAttribute>,
 }
 
+impl Geometry {
+    /// Fills with zeros each UV set that `material` reads and its author left out.
+    pub fn add_missing_uvs(&mut self, material: &Material) {
+        let sets = material.uv_sets().max(self.uv_sets.len());
+        self.uv_sets.resize_with(sets, || vec![Vec2::ZERO; self.positions.len()]);
+    }
+}
+
 /// The joints that move one vertex.
 #[derive(Debug, Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]

@@ -181,7 +181,7 @@ fn without_comments(mut text: &str) -> String {
         let (before, rest) = text.split_at(slash);
         kept += before;
         let length = match rest.as_bytes().get(1) {
-            Some(b'/') => Some(rest.find('\n').unwrap_or(rest.len())),
+            Some(b'/') => joined_lines(rest).next().map(str::len),
             Some(b'*') => rest[2..].find("*/").map(|end| end + 4),
             _ => {
                 kept.push('/');

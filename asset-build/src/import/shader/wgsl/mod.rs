@@ -60,6 +60,6 @@ mod link {
     use super::*;
 
     pub fn link(_: &SourcePath, _: String, _: &Defines, _: &dyn Inputs) -> Result<Source> {
-        Err(crate::import::shader::turned_off("WGSL with imports, `@if` or defines", "wesl"))
+        Err(crate::import::missing_feature("WGSL with imports, `@if` or defines", "wesl"))
     }
 }

@@ -11,6 +11,7 @@ use zstd::zstd_safe::CParameter;
 use super::{Cooked, CookedFile, Texels, damaged, unsupported};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::texture::Quality;
+use crate::import::texture::image::out_of_memory;
 
 /// It has no version, so that a new release which cooks the same texels ships the same bytes.
 const WRITER: &[u8] = b"KTXwriter\0asset-build\0";
@@ -18,6 +19,7 @@ const WRITER: &[u8] = b"KTXwriter\0asset-build\0";
 pub(super) fn read(bytes: &[u8]) -> Result<CookedFile> {
     let reader = ktx2::Reader::new(bytes).map_err(damaged)?;
     let header = reader.header();
+    reader.key_value_data().try_for_each(check_metadata)?;
     let format = header.format.ok_or_else(|| unsupported("Basis Universal data"))?;
     let texels = match format {
         Format::R8G8B8_UNORM | Format::R8G8B8_SRGB => Texels::RGB,
@@ -48,9 +50,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<CookedFile> {
         let length = texels.image_bytes(texture.size, index) * texture.images();
         let stored = match header.supercompression_scheme {
             None => Cow::Borrowed(level.data),
-            Some(SupercompressionScheme::Zstandard) => {
-                Cow::Owned(zstd::bulk::decompress(level.data, length).map_err(damaged)?)
-            }
+            Some(SupercompressionScheme::Zstandard) => Cow::Owned(decompress(level.data, length)?),
             Some(scheme) => return Err(unsupported(format_args!("{scheme:?} supercompression"))),
         };
         if stored.len() != length {
@@ -62,6 +62,29 @@ pub(super) fn read(bytes: &[u8]) -> Result<CookedFile> {
         texels.append(&stored, texture.levels.push_mut(Vec::new()));
     }
     Ok(CookedFile { texture, states_curve: true })
+}
+
+/// Products carry neither key, so texels that need one would show wrongly.
+fn check_metadata((key, value): (&str, &[u8])) -> Result<()> {
+    let value = value.strip_suffix(b"\0").unwrap_or(value);
+    let is_plain = match key {
+        "KTXorientation" => matches!(value, b"r" | b"rd" | b"rdi"),
+        // Writers state the others for formats that have fewer channels.
+        "KTXswizzle" => matches!(value, b"rgba" | b"rgb1" | b"rg01" | b"r001" | b"rrr1"),
+        _ => true,
+    };
+    if is_plain {
+        Ok(())
+    } else {
+        Err(unsupported(format_args!("the {key} `{}`", value.escape_ascii())))
+    }
+}
+
+fn decompress(stored: &[u8], length: usize) -> Result<Vec<u8>> {
+    let mut level = Vec::new();
+    level.try_reserve_exact(length).map_err(|_| out_of_memory(length))?;
+    zstd::bulk::Decompressor::new()?.decompress_to_buffer(stored, &mut level).map_err(damaged)?;
+    Ok(level)
 }
 
 /// Blocks are stored as they are, so that a game borrows them. All else is Zstandard.

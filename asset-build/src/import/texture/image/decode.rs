@@ -98,9 +98,12 @@ fn is_whole_jpeg(bytes: &[u8]) -> bool {
 }
 
 fn read<S: Sample>(decoder: Box<dyn ImageDecoder + '_>, format: ImageFormat) -> Result<Raster<S>> {
-    let size = decoder.dimensions().into();
-    check_size::<S>(size)?;
-    let mut raster = Raster::new(size);
+    let (width, height) = decoder.dimensions();
+    check_size::<S>([width, height])?;
+    let count = width as usize * height as usize;
+    let texels = bytemuck::allocation::try_zeroed_vec(count)
+        .map_err(|()| super::out_of_memory(count * size_of::<[S; 4]>()))?;
+    let mut raster = Raster { width, height, texels };
     let channels = usize::from(decoder.color_type().channel_count());
     let samples = raster.texels.len() * channels;
     let packed = bytemuck::cast_slice_mut(&mut raster.texels.as_flattened_mut()[..samples]);

@@ -85,13 +85,20 @@ pub(crate) fn check_size<S>([width, height]: [u32; 2]) -> Result<()> {
     let limit = MAX_TEXELS.min(MAX_BYTES / size_of::<[S; 4]>() as u64);
     let texels = u64::from(width) * u64::from(height);
     if texels == 0 {
-        return Err(Diagnostic::new(format!("an image of {width}x{height} has no pixels")));
+        return Err(Diagnostic::new(format!("an image of {width}x{height} has no pixels"))
+            .hint("export it again"));
     }
     if texels > limit || width.max(height) > MAX_SIDE {
         return Err(Diagnostic::new(format!("an image of {width}x{height} is too large"))
             .hint(format!("keep it within {limit} pixels, and {MAX_SIDE} on a side")));
     }
     Ok(())
+}
+
+/// A damaged header can ask for more than the machine has, and still be within the limits.
+pub(crate) fn out_of_memory(bytes: usize) -> Diagnostic {
+    Diagnostic::new(format!("there is no memory for the {} MiB of this picture", bytes >> 20))
+        .hint("if the file is not damaged, save it smaller")
 }
 
 impl<S: Sample> Raster<S> {

@@ -11,6 +11,8 @@ use crate::import::scene::parts::manifest::Group;
 use crate::import::scene::parts::value::{EntityId, Item, PrimitiveId, Value, for_items};
 use crate::script::scene::session::Shared;
 
+use crate::script::budget::check_memory;
+
 macro_rules! convert_items {
     ($($variant:ident($id:ty) $noun:literal,)*) => {
         fn item_to_script(item: Item, session: &Shared) -> Dynamic {
@@ -51,6 +53,8 @@ pub(super) fn from_script(value: &Dynamic) -> Result<Value> {
 }
 
 fn nested(value: &Dynamic, depth: usize) -> Result<Value> {
+    // Any number of items may share one text, and each gets a copy here.
+    check_memory(0)?;
     let inner = |item| nested(item, Value::deeper(depth)?);
     let scalar = (value.as_unit().map(Value::from))
         .or_else(|_| value.as_bool().map(Value::Bool))
@@ -66,7 +70,7 @@ fn nested(value: &Dynamic, depth: usize) -> Result<Value> {
         let entries = entries.iter().map(|(key, item)| Ok((key.as_str().into(), inner(item)?)));
         entries.collect::<Result<_>>().map(Value::Map)
     } else if let Ok(bytes) = value.as_blob_ref() {
-        crate::script::budget::check_memory((bytes.len() * size_of::<Value>()) as u64)?;
+        check_memory((bytes.len() * size_of::<Value>()) as u64)?;
         Ok(bytes.iter().map(|&byte| usize::from(byte)).collect())
     } else if let Some(item) = item_from_script(value) {
         Ok(Value::Item(item))

@@ -130,8 +130,7 @@ fn find_image(session: &Session, name: &str) -> Result<ImageSource> {
 }
 
 pub(super) fn check_uv_sets(material: &Material, mesh: &Mesh, primitive: &Primitive) -> Result<()> {
-    let sets = primitive.geometry.uv_sets.len();
-    if material.textures().all(|texture| (texture.uv_set as usize) < sets) {
+    if material.uv_sets() <= primitive.geometry.uv_sets.len() {
         return Ok(());
     }
     let error = format!("the mesh `{}` lacks the UVs that `{}` needs", mesh.name, material.name);

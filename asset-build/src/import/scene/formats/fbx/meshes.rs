@@ -8,7 +8,6 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::super::limits::Budget;
 use super::super::polygons::{self, Attribute, Corners, Indexer, Triangulator};
-use super::super::surface::add_missing_uvs;
 use super::materials::Materials;
 use super::skins::Weights;
 use super::{morphs, name_of_attached, props, values};
@@ -98,7 +97,7 @@ impl<'a> Meshes<'a> {
                 let material = node.materials.get(part.index as usize);
                 let material = material.map(|it| self.materials.get(scene, it, source));
                 if let Some(material) = material.map(|id| &scene[id]) {
-                    add_missing_uvs(&mut geometry, material);
+                    geometry.add_missing_uvs(material);
                     // They belong to the first UV set.
                     let normal_map = material.normal_texture.as_ref();
                     geometry.tangents.take_if(|_| normal_map.is_some_and(|it| it.uv_set != 0));

@@ -1,6 +1,7 @@
 //! Buffers, and the views into them.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Deref;
 
 use super::Budget;
@@ -28,17 +29,28 @@ impl Deref for Buffer<'_> {
 
 /// Loads every buffer. The first without a URI is a GLB's `binary` chunk.
 pub(super) fn load<'a>(source: Source, mut binary: Option<&'a [u8]>) -> Result<Vec<Buffer<'a>>> {
+    // Any number of buffers may name one file.
+    let mut files = HashMap::new();
     each("buffers", &source.document.buffers, |buffer| {
         // Only a reader that cannot decompress needs a fallback, so it may be absent.
         let fallback = buffer.extensions.meshopt.as_ref().is_some_and(|meshopt| meshopt.fallback);
         match buffer.uri.as_deref().map(|uri| uri::resolve(source, uri)) {
             Some(Ok(Resource::Inline(bytes))) => Ok(Buffer::Loaded(bytes.into())),
-            Some(Ok(Resource::File(path))) => source.inputs.consume(&path).map(Buffer::Loaded),
+            Some(Ok(Resource::File(path))) => {
+                let file = files.entry(path).or_insert_with_key(|path| source.inputs.consume(path));
+                file.clone().map(Buffer::Loaded)
+            }
             _ if fallback => Ok(Buffer::Borrowed(&[])),
             Some(Err(error)) => Err(error),
             None => Ok(Buffer::Borrowed(binary.take().unwrap_or_default())),
         }
     })
+}
+
+/// The bytes that the buffers hold, with each file counted once.
+pub(super) fn size(buffers: &[Buffer]) -> usize {
+    let distinct: HashMap<_, _> = buffers.iter().map(|it| (it.as_ptr(), it.len())).collect();
+    distinct.values().sum()
 }
 
 /// A buffer view, decompressed.

@@ -6,9 +6,7 @@ use super::accessors::Accessors;
 use super::schema::{self, real};
 use super::{Source, each, geometry, get};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::import::scene::graph::{
-    Geometry, Id, Material, Mesh, MorphDeltas, MorphTarget, Primitive, Scene,
-};
+use crate::import::scene::graph::{Id, Material, Mesh, MorphDeltas, MorphTarget, Primitive, Scene};
 
 /// Adds the meshes to a scene that has its materials. A mesh that draws nothing has no id.
 pub(super) fn read(
@@ -37,7 +35,10 @@ fn convert(
         geometry.morph_deltas.resize_with(targets, MorphDeltas::default);
         if let Some(index) = primitive.material {
             let material = get("materials", materials, index)?;
-            if add_missing_uvs(&mut geometry, material, accessors)? {
+            let missing = material.uv_sets().saturating_sub(geometry.uv_sets.len());
+            if missing > 0 {
+                accessors.budget.spend(geometry.positions.len(), missing * size_of::<Vec2>())?;
+                geometry.add_missing_uvs(material);
                 let cause = format!(
                     "the mesh `{name}` lacks a UV set that its material `{}` reads",
                     material.name,
@@ -62,19 +63,4 @@ fn convert(
         morph_targets: (0..targets).map(target).collect(),
         props,
     })
-}
-
-/// Fills with zeros each UV set that a material reads and the geometry lacks. Returns whether any
-/// was lacking.
-fn add_missing_uvs(
-    geometry: &mut Geometry,
-    material: &Material,
-    accessors: &Accessors,
-) -> Result<bool> {
-    let needed = material.textures().map(|texture| texture.uv_set as usize + 1).max().unwrap_or(0);
-    let missing = needed.saturating_sub(geometry.uv_sets.len());
-    let vertices = geometry.positions.len();
-    accessors.budget.spend(vertices, missing * size_of::<Vec2>())?;
-    geometry.uv_sets.extend((0..missing).map(|_| vec![Vec2::ZERO; vertices]));
-    Ok(missing > 0)
 }

@@ -54,8 +54,7 @@ pub(crate) fn read(path: &SourcePath, bytes: &[u8], inputs: &dyn Inputs) -> Resu
     let source = Source { path, document: &document, inputs };
 
     let buffers = buffers::load(source, binary)?;
-    let size = bytes.len() + buffers.iter().map(|buffer| buffer.len()).sum::<usize>();
-    let budget = Budget::for_input(size);
+    let budget = Budget::for_input(bytes.len() + buffers::size(&buffers));
     let accessors = Accessors::new(&document, &buffers, &budget)?;
 
     let materials = materials::read(&document, &Textures::new(source, &accessors)?)?;
@@ -84,15 +83,12 @@ impl Source<'_> {
 
 /// Fails unless we can read an extension that the file cannot do without.
 fn require(extension: &str) -> Result<()> {
-    let error = || Diagnostic::new(format!("this file requires the extension `{extension}`"));
     match extension {
         DRACO if cfg!(feature = "draco") => Ok(()),
-        DRACO => Err(error().hint(
-            "turn on the `draco` feature of asset-build, or export it without Draco compression",
-        )),
+        DRACO => Err(crate::import::missing_feature("Draco compression", "draco")),
         _ if OTHER_EXTENSIONS.contains(&extension) => Ok(()),
         _ if extension.starts_with(MATERIAL_EXTENSIONS) => Ok(()),
-        _ => Err(error().hint(
+        _ => Err(Diagnostic::new(format!("this file requires the extension `{extension}`")).hint(
             "that extension is not supported: export the file without it, \
              or ship it untouched with `kind = \"bytes\"`",
         )),

@@ -1,5 +1,7 @@
 //! The URIs of buffers and images.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
@@ -35,8 +37,9 @@ pub(super) fn resolve(source: Source, uri: &str) -> Result<Resource> {
 /// Decodes what follows `data:`, as in RFC 2397.
 fn decode_data(rest: &str) -> Result<Vec<u8>> {
     let (header, data) = rest.split_once(',').ok_or_else(|| invalid("a data URI has no comma"))?;
+    let data: Cow<[u8]> = percent_decode_str(data).into();
     if !header.to_ascii_lowercase().ends_with(";base64") {
-        return Ok(percent_decode_str(data).collect());
+        return Ok(data.into_owned());
     }
     BASE64.decode(data).map_err(|error| invalid(format!("a data URI is not base64: {error}")))
 }

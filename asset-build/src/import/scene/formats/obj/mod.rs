@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
+use super::decode;
 use super::polygons::{self, Attribute, Corners, Indexer, Triangulator};
-use super::{decode, surface};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Inputs;
 use crate::import::scene::graph::{Id, Mesh, Node, Primitive, Scene, Topology};
@@ -100,7 +100,7 @@ impl Builder {
         };
         let (mut geometry, _) = self.indexer.geometry(&corners, part.topology, &drawn);
         if let Some(material) = part.material {
-            surface::add_missing_uvs(&mut geometry, &scene[material]);
+            geometry.add_missing_uvs(&scene[material]);
         }
         Ok(Some(Primitive { geometry: Arc::new(geometry), material: part.material }))
     }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::super::lines::{self, Line, first_word};
 use super::super::packing::Packer;
 use super::super::surface::{self, Surface};
-use super::super::{decode, search};
+use super::super::{decode, file_name, search};
 use super::parse::Document;
 use crate::diagnostic::Result;
 use crate::import::Inputs;
@@ -72,7 +72,7 @@ fn libraries(
             .or_else(|| written.split_whitespace().map(find).collect())
             .or_else(|| namesake().map(|path| vec![path]));
         if found.is_none() {
-            let warning = search::missing("material library", written, search::file_name(written));
+            let warning = search::missing("material library", written, file_name(written));
             let remedy = "copy it to any asset folder; its materials ship plain grey";
             inputs.warn(warning.at_line(line.number).hint(remedy));
             is_complete = false;

@@ -16,6 +16,5 @@ pub(super) fn is_grey(_: &[u8]) -> Result<bool> {
 }
 
 fn unavailable() -> Diagnostic {
-    Diagnostic::new("this build cannot read images")
-        .hint("turn on the `texture` feature of `asset-build`")
+    crate::import::missing_feature("reading images", "texture")
 }

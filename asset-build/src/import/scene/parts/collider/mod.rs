@@ -89,8 +89,7 @@ impl Fit {
 fn read_shape(value: &Value) -> Result<Shape> {
     match Shape::parse(value.text()?)? {
         Shape::ConvexDecomposition if !cfg!(feature = "collider") => {
-            Err(Diagnostic::new("convex decomposition is not compiled in")
-                .hint("turn on the feature `collider` of asset-build"))
+            Err(crate::import::missing_feature("convex decomposition", "collider"))
         }
         shape => Ok(shape),
     }
