@@ -23,7 +23,7 @@ const PARAMETERS: &str = "shun(pattern) keep(pattern) settings(pattern,settings)
     variant(pattern,settings) budget(pattern,limits) derive(name,source,settings) \
     atlas(name,members,settings) scene_script(pattern,script,limits) \
     generate(path,function,limits) generate_each(pattern,template,function,limits) \
-    generate_folder(path,function,limits) \
+    generate_folder(path,function,limits) embed(pattern) pack_file(pattern) \
     read_text(path) read_bytes(path) read_data(path) read_image(path) exists(path) list(pattern) \
     folder(path) file_name(path) stem(path) extension(path) asset(path) warn(message) \
     random(low,high) blob(length,byte) pad(list,length,item) replace(text,old,replacement) \

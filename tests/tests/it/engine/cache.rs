@@ -141,3 +141,18 @@ fn an_export_never_takes_over_a_file_that_it_did_not_write() {
     project.remove("a.txt");
     assert_eq!(fs::read(project.export().join("a.txt")).unwrap(), b"same");
 }
+
+#[test]
+fn file_times_and_the_order_of_creation_do_not_shape_an_export() {
+    let (first, second) = (project(), Project::new());
+    for (age, file) in (0..).zip(files(&first.root()).iter().rev()) {
+        let copy = second.root().join(file.strip_prefix(first.root()).unwrap());
+        asset_tests::write(&copy, fs::read(file).unwrap());
+        let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(age);
+        fs::File::options().write(true).open(copy).unwrap().set_modified(time).unwrap();
+    }
+    let [first, second] = [first, second].map(|project| {
+        files(&project.export()).iter().map(|file| fs::read(file).unwrap()).collect::<Vec<_>>()
+    });
+    assert!(first.len() > 2 && first == second);
+}
