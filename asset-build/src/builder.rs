@@ -14,7 +14,7 @@ use crate::context::Context;
 use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
-use crate::engine::pool::Pool;
+use crate::engine::pool::{self, Pool};
 use crate::engine::{Project, Tally};
 use crate::extensions::{Extensions, Outputs};
 use crate::import::schema::Schema;
@@ -182,13 +182,16 @@ impl Build {
     /// Cooks the assets into `folder`, with an `assets.json` that lists them. This needs no Cargo.
     pub fn export(self, folder: impl AsRef<Path>) -> Report {
         let out = folder.as_ref();
-        self.standalone(Some(out), |listing| emit::export::write(listing, out)).1
+        self.standalone(Some(out), |project| {
+            project.run(|world| emit::export::run(world, out).map(Some))
+        })
+        .1
     }
 
     /// Cooks the assets into memory. It serves this project's tests, and has no stable interface.
     #[doc(hidden)]
     pub fn cook(self) -> (Option<Vec<CookedAsset>>, Report) {
-        self.standalone(None, |listing| {
+        let collect = |listing: &Listing| {
             let assets =
                 listing.assets.iter().filter_map(|asset| Some((asset, asset.product.as_ref()?)));
             let cooked = assets.map(|(asset, product)| {
@@ -202,7 +205,8 @@ impl Build {
                 })
             });
             cooked.collect()
-        })
+        };
+        self.standalone(None, |project| cook(project, Depth::Full, collect))
     }
 
     fn one_file<B: Into<Vec<u8>>>(
@@ -220,7 +224,7 @@ impl Build {
     fn standalone<T: Send>(
         self,
         out: Option<&Path>,
-        emit: impl Fn(&Listing) -> Result<T> + Sync,
+        work: impl FnOnce(&Project) -> (Option<T>, Tally) + Send,
     ) -> (Option<T>, Report) {
         let surroundings = Surroundings {
             cache: "target/asset-cache".into(),
@@ -231,7 +235,7 @@ impl Build {
         let run = || {
             let pool = Pool::new(self.threads, None)?;
             let project = self.into_project(surroundings)?;
-            Ok(pool.run(|| cook(&project, Depth::Full, &emit)))
+            Ok(pool.run(|| work(&project)))
         };
         let (result, tally) = run().unwrap_or_else(|error| (None, Tally::failed(error)));
         (result, tally.into())
@@ -293,7 +297,9 @@ pub(crate) fn cook<T>(
             // The machines that build documentation lack most tools, and need no asset.
             world.tally().errors.clear();
         }
-        (!world.has_errors()).then(|| emit(&listing)).transpose()
+        let emitted = (!world.has_errors()).then(|| emit(&listing)).transpose();
+        pool::discard(listing);
+        emitted
     })
 }
 

@@ -12,7 +12,11 @@ pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// An error or a warning, written for the person who made the asset: file, line, cause and remedy.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Diagnostic {
+pub struct Diagnostic(Box<Details>);
+
+/// Boxed, since a large project holds several results for each file.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Details {
     file: Option<SourcePath>,
     line: Option<u32>,
     message: String,
@@ -22,20 +26,20 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// States a cause. The build adds the file that it was working on, unless one is set.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { file: None, line: None, message: message.to_string(), hint: None }
+        Self(Box::new(Details { file: None, line: None, message: message.to_string(), hint: None }))
     }
 
     /// Adds the line, counted from 1.
     #[must_use]
     pub fn at_line(mut self, line: usize) -> Self {
-        self.line = u32::try_from(line).ok();
+        self.0.line = u32::try_from(line).ok();
         self
     }
 
     /// Adds the remedy.
     #[must_use]
     pub fn hint(mut self, remedy: impl fmt::Display) -> Self {
-        self.hint = Some(remedy.to_string());
+        self.0.hint = Some(remedy.to_string());
         self
     }
 
@@ -46,13 +50,13 @@ impl Diagnostic {
 
     /// Adds the file, unless a more precise one is already set.
     pub(crate) fn in_file(mut self, file: &SourcePath) -> Self {
-        self.file.get_or_insert_with(|| file.clone());
+        self.0.file.get_or_insert_with(|| file.clone());
         self
     }
 
     /// Says what was going on, in front of the cause.
     pub(crate) fn context(mut self, context: impl fmt::Display) -> Self {
-        self.message = format!("{context}: {}", self.message);
+        self.0.message = format!("{context}: {}", self.0.message);
         self
     }
 
@@ -73,22 +77,22 @@ impl Diagnostic {
 
     /// The file at fault, relative to the root.
     pub fn file(&self) -> Option<&str> {
-        self.file.as_ref().map(SourcePath::as_str)
+        self.0.file.as_ref().map(SourcePath::as_str)
     }
 
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<u32> {
-        self.line
+        self.0.line
     }
 
     /// The cause.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 
     /// The remedy.
     pub fn remedy(&self) -> Option<&str> {
-        self.hint.as_deref()
+        self.0.hint.as_deref()
     }
 }
 
@@ -99,13 +103,13 @@ pub(crate) fn line_of(text: &str, offset: usize) -> usize {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, self.line) {
+        match (&self.0.file, self.0.line) {
             (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, _) => {}
         }
-        f.write_str(&self.message)?;
-        match &self.hint {
+        f.write_str(&self.0.message)?;
+        match &self.0.hint {
             Some(hint) => write!(f, "\n  help: {hint}"),
             None => Ok(()),
         }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::import::schema::Schema;
@@ -25,6 +27,13 @@ pub(crate) struct Extensions {
 }
 
 impl Extensions {
+    /// What one program might do differently from run to run, but for the functions themselves.
+    pub fn outline(&self) -> impl Serialize {
+        let generators: Vec<_> = self.generators.iter().map(|(outputs, _)| outputs).collect();
+        let data: Vec<_> = self.data.iter().map(|(pattern, _)| pattern.as_str()).collect();
+        (generators, self.script_api.len(), self.components.keys().collect::<Vec<_>>(), data)
+    }
+
     /// The type registered for a data file, and its place among the registered ones.
     #[cfg(feature = "data")]
     pub fn schema_of(&self, path: &crate::source_path::SourcePath) -> Option<(usize, &Schema)> {
@@ -34,7 +43,7 @@ impl Extensions {
 }
 
 /// Which files a generator makes, as the user wrote it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(crate) enum Outputs {
     File(String),
     Folder(String),

@@ -3,7 +3,7 @@
 use globset::{GlobBuilder, GlobSet};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::source_path::SourcePath;
+use crate::source_path::{SourcePath, lower_case};
 
 const WILDCARDS: [char; 6] = ['*', '?', '[', ']', '{', '}'];
 
@@ -36,12 +36,12 @@ impl Pattern {
     }
 
     pub fn matches(&self, path: &SourcePath) -> bool {
-        let path = path.as_str().to_lowercase();
+        let path = lower_case(path.as_str());
         // The literal reading comes first, so `tree [old].png` matches the file of that name.
         let below = path
             .strip_prefix(&self.folded)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || self.folded.is_empty());
-        below || self.glob.as_ref().is_some_and(|glob| glob.is_match(&path))
+        below || self.glob.as_ref().is_some_and(|glob| glob.is_match(&*path))
     }
 
     /// Whether this might match some path that has `start` and `end`.

@@ -1,6 +1,6 @@
 //! The name of an input file, the same on every host.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 use std::fmt;
 use std::sync::Arc;
 
@@ -46,7 +46,8 @@ impl SourcePath {
 
     /// The entry of this folder called `name`, whatever characters that holds.
     pub fn child(&self, name: &str) -> Self {
-        if self.0.is_empty() { Self::composed(name) } else { self.with_suffix(&format!("/{name}")) }
+        let separator = if self.0.is_empty() { "" } else { "/" };
+        Self::composed(&[self.as_str(), separator, name].concat())
     }
 
     /// This path with more text at its end.
@@ -78,8 +79,8 @@ impl SourcePath {
     }
 
     /// The file name after its last dot, in lower case.
-    pub fn extension(&self) -> String {
-        self.split_name().1.to_lowercase()
+    pub fn extension(&self) -> Cow<'_, str> {
+        lower_case(self.split_name().1)
     }
 
     /// The name that this file speaks for, if it is a sidecar.
@@ -93,6 +94,12 @@ impl SourcePath {
         let name = self.file_name();
         name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
     }
+}
+
+/// Most names are in lower case already, and each is looked at many times.
+pub(crate) fn lower_case(text: &str) -> Cow<'_, str> {
+    let is_lower = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    if is_lower { text.into() } else { text.to_lowercase().into() }
 }
 
 pub(crate) fn outside_roots(path: &str) -> Diagnostic {

@@ -111,8 +111,13 @@ pub(crate) fn raw_pairs(settings: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn push_escaped(text: &mut String, part: &str, also: &str) {
+    let is_special =
+        |c: char| matches!(c, '%' | '?' | '#') || c.is_ascii_control() || also.contains(c);
+    if part.is_ascii() && !part.contains(is_special) {
+        return text.push_str(part);
+    }
     for c in part.nfc() {
-        if matches!(c, '%' | '?' | '#') || c.is_ascii_control() || also.contains(c) {
+        if is_special(c) {
             write!(text, "%{:02X}", c as u32).expect("a string accepts any text");
         } else {
             text.push(c);

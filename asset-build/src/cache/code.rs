@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::sync::OnceLock;
 use std::{env, fs, thread};
 
 use serde::{Deserialize, Serialize};
@@ -12,14 +13,17 @@ use crate::sources::stamp::{Stamp, Stamps};
 
 /// The running program: a user's build script, or `cargo-assets`.
 pub(crate) fn program(stamps: &Stamps) -> Digest {
+    static PROGRAM: OnceLock<Digest> = OnceLock::new();
     let hash = |program: &Path| {
         let stamp = Stamp::of(program)?;
-        stamps.digest_by(program, stamp, || hash_in_parts(program, stamp.size))
+        let hash = || stamp.read(program, |_| hash_in_parts(program, stamp.size));
+        stamps.digest_by(program, stamp, hash)
     };
-    // A program that cannot be identified shares nothing with any other run.
-    env::current_exe()
-        .and_then(|program| hash(&program))
-        .unwrap_or_else(|_| Digest::of(&fastrand::u128(..)))
+    // A program that cannot be identified shares nothing with any other process.
+    *PROGRAM.get_or_init(|| {
+        let digest = env::current_exe().and_then(|program| hash(&program));
+        digest.unwrap_or_else(|_| Digest::of(&fastrand::u128(..)))
+    })
 }
 
 /// Every step waits for this, and the pool's threads are among those waiting, so it has its own.

@@ -46,8 +46,8 @@ pub(crate) struct Cache {
     /// What could not be written lives here for the run.
     unwritten: Arc<Mutex<HashMap<Digest, Content>>>,
     write_error: OnceLock<io::Error>,
-    /// The files that this run has asked for, which trimming spares.
-    used: Mutex<HashSet<PathBuf>>,
+    /// The blobs and records that this run has asked for, which trimming spares.
+    used: Mutex<Vec<Digest>>,
     /// About how many bytes this run has added.
     written: AtomicU64,
 }
@@ -120,10 +120,14 @@ impl Cache {
         }
     }
 
-    /// The file for the hashes of what lies in `folder`.
-    pub fn stamps_of(&self, folder: &Path) -> PathBuf {
-        let name = Digest::of_bytes(folder.as_os_str().as_encoded_bytes());
-        self.folder.join("stamps").join(format!("{name:.32}"))
+    /// Keeps blobs and records from being trimmed after this run.
+    pub fn spare(&self, digests: impl IntoIterator<Item = Digest>) {
+        self.used.lock().unwrap().extend(digests);
+    }
+
+    /// The file for what the project in `root` remembers of `subject` from run to run.
+    pub fn notes(&self, root: &Path, subject: &impl Serialize) -> PathBuf {
+        self.folder.join(format!("stamps/{:.32}", Digest::of(&(root.as_os_str(), subject))))
     }
 
     /// Whether a blob turned out to be damaged. The run should then start again, warily.
@@ -141,10 +145,19 @@ impl Cache {
         )
     }
 
-    /// Sixteen folders keep each listing short without costing a small project many of them.
+    /// The files of all that was spared.
+    fn in_use(&self) -> HashSet<PathBuf> {
+        let files = |&digest: &Digest| ["blobs", "steps"].map(|area| self.path(area, digest));
+        self.used.lock().unwrap().iter().flat_map(files).collect()
+    }
+
     fn file(&self, area: &str, digest: Digest) -> PathBuf {
-        let file = self.folder.join(format!("{area}/{digest:.1}/{digest:.40}"));
-        self.used.lock().unwrap().insert(file.clone());
-        file
+        self.spare([digest]);
+        self.path(area, digest)
+    }
+
+    /// Sixteen folders keep each listing short without costing a small project many of them.
+    fn path(&self, area: &str, digest: Digest) -> PathBuf {
+        self.folder.join(format!("{area}/{digest:.1}/{digest:.40}"))
     }
 }

@@ -63,7 +63,7 @@ impl Cache {
             && let lock = lock_file(&self.folder)
             && !matches!(lock.as_ref().map(File::try_lock), Some(Err(TryLockError::WouldBlock)))
         {
-            remove_oldest(&self.folder, limit - allowance, &self.used.lock().unwrap());
+            remove_oldest(&self.folder, limit - allowance, &self.in_use());
             since_trim = 0;
         }
         // A lost count only puts off the next trim.

@@ -1,10 +1,10 @@
 //! Remembers when each step last ran, and why.
 //!
 //! The cache cannot tell that, since a changed source leads to another key. Nothing here affects a
-//! product, and a build in which nothing runs does not even read it.
+//! product. A build in which little runs only adds to a short log, and does not read the rest.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -20,6 +20,12 @@ use crate::plan::source::Input;
 use crate::settings::{NONE, Pairs};
 use crate::source_path::SourcePath;
 
+/// The log is folded into the history once it has an entry for one in this many steps.
+const FOLD_AT: usize = 16;
+
+const HISTORY: &str = "history";
+const LOG: &str = "history log";
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct History {
     /// By [`Taken::name`].
@@ -33,6 +39,13 @@ pub(crate) struct LastRun {
     pub timing: Timing,
     pub causes: Vec<String>,
     basis: Basis,
+}
+
+/// What has happened since the history was written, the oldest first.
+#[derive(Default, Serialize, Deserialize)]
+struct Log {
+    steps: Vec<(Timing, Basis, String)>,
+    scripts: BTreeMap<SourcePath, (usize, Duration)>,
 }
 
 /// What a run was made from.
@@ -56,8 +69,14 @@ pub(crate) struct Taken<'a> {
 impl Listing {
     /// The generators come first.
     pub fn steps(&self) -> impl Iterator<Item = Taken<'_>> {
-        let generators = self.plan.generators.iter().map(|(path, run)| Taken::generator(path, run));
-        generators.chain(self.done.iter().map(|(job, run)| Taken::import(job, run)))
+        self.steps_where(|_| true)
+    }
+
+    fn steps_where(&self, wanted: fn(&Run) -> bool) -> impl Iterator<Item = Taken<'_>> {
+        let generators = self.plan.generators.iter().filter(move |(_, run)| wanted(run));
+        let imports = self.done.iter().filter(move |(_, run)| wanted(run));
+        (generators.map(|(path, run)| Taken::generator(path, run)))
+            .chain(imports.map(|(job, run)| Taken::import(job, run)))
     }
 }
 
@@ -95,34 +114,46 @@ impl<'a> Taken<'a> {
 
 impl History {
     pub fn load(world: &World) -> Self {
-        envelope::read(&file(world)).unwrap_or_default()
+        Self::with(world, envelope::read(&world.notes(&LOG)).unwrap_or_default())
     }
 
     /// A failure to save costs only an explanation.
     pub(super) fn update(listing: &Listing) {
-        if listing.steps().all(|step| step.run.timing.is_none()) {
+        let world = &listing.plan.world;
+        let noted = |step: Taken| Some((step.run.timing?, step.basis(world), step.name));
+        let ran = listing.steps_where(|run| run.timing.is_some() && run.output.is_ok());
+        let ran: Vec<_> = ran.filter_map(noted).collect();
+        if ran.is_empty() {
             return;
         }
-        let world = &listing.plan.world;
-        let Self { steps: mut earlier, mut scripts } = Self::load(world);
-        scripts.extend(world.tally().scripts.clone());
-        let needed: BTreeSet<_> = listing.steps().flat_map(|step| &step.run.scripts).collect();
-        scripts.retain(|script, _| needed.contains(script));
+        let mut log: Log = envelope::read(&world.notes(&LOG)).unwrap_or_default();
+        log.steps.extend(ran);
+        log.scripts.extend(world.tally().scripts.clone());
+        if log.steps.len() * FOLD_AT < listing.done.len() {
+            let _ = envelope::write(&world.notes(&LOG), &log);
+            return;
+        }
 
-        #[allow(clippy::unnecessary_filter_map, reason = "the lint misses the `?`")]
-        let steps = listing.steps().filter_map(|step| {
-            let earlier = earlier.remove(&step.name);
-            let Some(timing) = step.run.timing.filter(|_| step.run.output.is_ok()) else {
-                return Some((step.name, earlier?));
-            };
-            let basis = step.basis(world);
-            let causes = match earlier {
+        let mut history = Self::with(world, log);
+        let steps: HashSet<String> = listing.steps().map(|step| step.name).collect();
+        let scripts: HashSet<_> = listing.steps().flat_map(|step| &step.run.scripts).collect();
+        history.steps.retain(|name, _| steps.contains(name));
+        history.scripts.retain(|script, _| scripts.contains(script));
+        let _ = fs::remove_file(world.notes(&LOG));
+        let _ = envelope::write(&world.notes(&HISTORY), &history);
+    }
+
+    fn with(world: &World, log: Log) -> Self {
+        let mut history: Self = envelope::read(&world.notes(&HISTORY)).unwrap_or_default();
+        history.scripts.extend(log.scripts);
+        for (timing, basis, name) in log.steps {
+            let causes = match history.steps.get(&name) {
                 Some(earlier) => basis.changes_since(&earlier.basis),
                 None => vec!["it was new to this cache".into()],
             };
-            Some((step.name, LastRun { timing, causes, basis }))
-        });
-        let _ = envelope::write(&file(world), &Self { steps: steps.collect(), scripts });
+            history.steps.insert(name, LastRun { timing, causes, basis });
+        }
+        history
     }
 }
 
@@ -155,8 +186,4 @@ fn differences<'a, V: PartialEq>(
 ) -> impl Iterator<Item = (&'a String, Option<&'a V>, Option<&'a V>)> {
     let keys: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
     keys.into_iter().map(|key| (key, old.get(key), new.get(key))).filter(|(_, old, new)| old != new)
-}
-
-fn file(world: &World) -> PathBuf {
-    world.cache.stamps_of(&world.files.sources.roots()[0].folder).with_extension("history")
 }

@@ -1,6 +1,6 @@
 //! Hands each job to its importer, as a cached step.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use asset_runtime::Kind;
@@ -31,19 +31,22 @@ pub(crate) struct Import<'a> {
 pub(super) fn run_all(world: &Arc<World>, jobs: &[Arc<Job>], depth: Depth) -> Vec<Arc<Run>> {
     let imports: Vec<Result<Import>> =
         jobs.par_iter().map(|job| Import::of(world, job, depth)).collect();
-    let mut distinct: Vec<(u64, &Import)> = (imports.iter().zip(jobs))
-        .filter_map(|(import, job)| Some((size(world, &job.source.input), import.as_ref().ok()?)))
+    let mut queue: Vec<(u64, usize, &Import)> = (imports.par_iter().enumerate())
+        .filter_map(|(index, import)| {
+            Some((size(world, &jobs[index].source.input), index, import.as_ref().ok()?))
+        })
         .collect();
-    distinct.sort_by_key(|(size, import)| (std::cmp::Reverse(*size), import.key));
-    distinct.dedup_by_key(|(_, import)| import.key);
+    queue.par_sort_unstable_by_key(|&(size, index, it)| (Reverse(size), it.key.prefix(), index));
+    let distinct: Vec<_> = queue.chunk_by(|a, b| a.2.key == b.2.key).collect();
 
-    world.prefetch(distinct.iter().map(|(_, import)| (import.key, None)));
-    let runs = map_in_order(&distinct, |(_, import)| (import.key, import.run(world)));
-    let runs: HashMap<Digest, Arc<Run>> = runs.into_iter().collect();
-    let run_of = |import: Result<Import>| {
-        import.map_or_else(Run::failed, |import| runs[&import.key].clone())
-    };
-    imports.into_iter().map(run_of).collect()
+    world.prefetch(distinct.iter().map(|alike| (alike[0].2.key, None)));
+    let mut runs: Vec<_> =
+        imports.iter().map(|it| it.as_ref().err().cloned().map(Run::failed)).collect();
+    for (alike, run) in distinct.iter().zip(map_in_order(&distinct, |alike| alike[0].2.run(world)))
+    {
+        alike.iter().for_each(|&(_, index, _)| runs[index] = Some(run.clone()));
+    }
+    runs.into_iter().map(|run| run.expect("each job has failed or run")).collect()
 }
 
 impl<'a> Import<'a> {

@@ -10,7 +10,7 @@ pub(crate) mod link;
 pub(crate) mod measure;
 pub(crate) mod shard;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use asset_runtime::internal::Listed;
@@ -93,12 +93,11 @@ type Done = (Arc<Job>, Arc<Run>);
 impl Listing {
     /// Faults go to the world's tally, and the assets at fault are left out.
     pub fn make(world: &Arc<World>, depth: Depth) -> Result<Self> {
-        let plan = Plan::make(world, depth)?;
+        let plan = rayon::join(|| Plan::make(world, depth), || world.recall()).0?;
         let world = plan.world.clone();
-        let mut seen = HashSet::new();
-        let jobs = plan.jobs.iter().filter(|job| seen.insert(job.path.clone())).cloned();
-        let (first, mut rest): (Vec<_>, Vec<_>) =
-            jobs.partition(|job| job.settings.importer.is_outlined());
+        let (mut first, mut rest): (Vec<_>, Vec<_>) =
+            plan.jobs.iter().cloned().partition(|job| job.settings.importer.is_outlined());
+        keep_one_of_each(&mut first);
         let mut listing =
             Self { withheld: plan.withheld.clone(), assets: Vec::new(), done: Vec::new(), plan };
 
@@ -109,9 +108,8 @@ impl Listing {
         rest.retain(|job| listing.ships(job));
 
         let mut textures = Textures::default();
-        let mut seen: HashSet<AssetPath> = rest.iter().map(|job| job.path.clone()).collect();
-        let needed = listing.material_textures(&mut textures, &done);
-        rest.extend(needed.into_iter().filter(|job| seen.insert(job.path.clone())));
+        rest.extend(listing.material_textures(&mut textures, &done));
+        keep_one_of_each(&mut rest);
         match depth {
             Depth::Full => {
                 done.extend(rest.iter().cloned().zip(import::run_all(&world, &rest, depth)))
@@ -119,6 +117,7 @@ impl Listing {
             Depth::Names | Depth::Outline => listing.assets.extend(rest.iter().flat_map(foresee)),
         }
 
+        listing.assets.reserve(done.len());
         done.iter().for_each(|(job, run)| listing.add(job, run));
         listing.assets.sort_by(|a, b| a.path.cmp(&b.path));
         listing.link(&mut textures, &done);
@@ -158,7 +157,7 @@ impl Listing {
     }
 
     fn ships(&self, job: &Job) -> bool {
-        !(job.is_plain() && self.withheld.contains_key(&job.source.name))
+        !(self.withheld.contains_key(&job.source.name) && job.is_plain())
     }
 
     fn material_textures(&self, textures: &mut Textures, done: &[Done]) -> Vec<Arc<Job>> {
@@ -176,9 +175,9 @@ impl Listing {
 
     fn add(&mut self, job: &Arc<Job>, run: &Arc<Run>) {
         let world = &self.plan.world;
-        run.warnings.iter().for_each(|warning| world.warn(blame(job, warning.clone())));
+        report(world, job, run);
         match &run.output {
-            Err(error) => world.error(blame(job, error.clone())),
+            Err(_) => {}
             Ok(output)
                 if output.products.is_empty() && job.settings.importer == Importer::Shader =>
             {
@@ -216,6 +215,20 @@ impl Listing {
                 }
             }
         }
+    }
+}
+
+/// Sorts the jobs by path, and keeps the first of those that share one.
+fn keep_one_of_each(jobs: &mut Vec<Arc<Job>>) {
+    jobs.sort_by(|a, b| a.path.cmp(&b.path));
+    jobs.dedup_by(|a, b| a.path == b.path);
+}
+
+/// Adds the warnings and the error of a job's run to the tally.
+fn report(world: &World, job: &Job, run: &Run) {
+    run.warnings.iter().for_each(|warning| world.warn(blame(job, warning.clone())));
+    if let Err(error) = &run.output {
+        world.error(blame(job, error.clone()));
     }
 }
 

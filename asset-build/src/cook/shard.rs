@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::import::{self, Import};
-use super::{Depth, Listing, blame};
+use super::{Depth, Listing, report};
 use crate::cache::remote::WRITE_VARIABLE;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
@@ -52,10 +52,7 @@ impl Shard {
         let world = &outline.plan.world;
         let jobs = self.pick(steps(&outline));
         for (job, run) in jobs.iter().zip(import::run_all(world, &jobs, Depth::Full)) {
-            run.warnings.iter().for_each(|warning| world.warn(blame(job, warning.clone())));
-            if let Err(error) = &run.output {
-                world.error(blame(job, error.clone()));
-            }
+            report(world, job, &run);
         }
         Ok(jobs.iter().map(|job| job.path.to_string()).collect())
     }

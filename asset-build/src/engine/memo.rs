@@ -77,15 +77,22 @@ impl World {
         work: &dyn Fn(&Arc<Step>) -> Result<Imported>,
     ) -> Result<Arc<Run>, Pending> {
         let key = self.with_code(key);
+        if let Some(run) = self.recent_run(key, generator)? {
+            self.tally().cached += 1;
+            self.cache.spare(run.blobs().map(|blob| blob.digest).chain([key]));
+            self.recent.keep(key, run, true);
+            return Ok(run.clone());
+        }
         let runs: Runs = self.cache.record(key).unwrap_or_default();
         if let Some(run) = self.usable(&runs, generator)? {
             self.tally().cached += 1;
             self.share(key, &run);
+            self.recent.keep(key, &run, false);
             return Ok(run);
         }
         if let Some(run) = self.shared_run(key, generator)? {
             self.tally().cached += 1;
-            self.cache.put_record(key, &with_newest(runs, &run));
+            self.record(key, runs, &run);
             return Ok(run);
         }
 
@@ -106,10 +113,15 @@ impl World {
         });
         // A step may have swallowed the error of a file that changed or was damaged under it.
         if run.output.is_ok() && !self.should_restart() {
-            self.cache.put_record(key, &with_newest(runs, &run));
+            self.record(key, runs, &run);
             self.share(key, &run);
         }
         Ok(run)
+    }
+
+    fn record(&self, key: Digest, earlier: Runs, run: &Arc<Run>) {
+        self.cache.put_record(key, &with_newest(earlier, run));
+        self.recent.keep(key, run, false);
     }
 
     /// The first of `runs` that still holds, and whose blobs are at hand.

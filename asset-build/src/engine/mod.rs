@@ -4,16 +4,19 @@ pub(crate) mod files;
 pub(crate) mod memo;
 pub(crate) mod pool;
 pub(crate) mod query;
+mod recent;
 mod share;
 mod step;
+pub(crate) mod summary;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use files::Files;
-use query::Outside;
+use query::{Outside, Query};
+use recent::Recent;
 use share::Offers;
 pub(crate) use step::Step;
 
@@ -24,7 +27,7 @@ use crate::digest::Digest;
 use crate::extensions::Extensions;
 use crate::script::Compiled;
 use crate::source_path::SourcePath;
-use crate::sources::stamp::{Stamp, Stamps};
+use crate::sources::stamp::Stamp;
 use crate::sources::{Root, Sources};
 use crate::target::Target;
 
@@ -56,9 +59,9 @@ pub(crate) struct World {
     pub extensions: Arc<Extensions>,
     pub scripts: Arc<Compiled>,
     offers: Arc<Offers>,
-    stamps: Arc<Stamps>,
+    recent: Arc<Recent>,
     built_in: Option<Digest>,
-    program: Arc<OnceLock<Digest>>,
+
     tally: Arc<Mutex<Tally>>,
 }
 
@@ -71,6 +74,8 @@ pub(crate) struct Tally {
     pub errors: BTreeSet<Diagnostic>,
     pub warnings: BTreeSet<Diagnostic>,
     pub outside: BTreeSet<Outside>,
+    /// The answer to each question that was not about the roots, the target or the code.
+    outside_reads: HashMap<Query, Digest>,
 }
 
 impl Tally {
@@ -86,14 +91,16 @@ impl Project {
         let (mut wary, mut ran) = (false, 0);
         for attempt in 1.. {
             let world = match self.world(wary, None) {
-                Ok(world) => Arc::new(world),
+                Ok(world) if wary => Arc::new(world),
+                Ok(world) => Arc::new(world.with_recent_runs()),
                 Err(error) => return (None, Tally::failed(error)),
             };
             let result = work(&world).unwrap_or_else(|error| {
                 world.error(error);
                 None
             });
-            world.stamps.save(world.files.sources.locations());
+            world.files.sources.stamps.save();
+            world.recent.save();
             let mut tally = std::mem::take(&mut *world.tally());
             ran += tally.ran;
             if !world.should_restart() || attempt == ATTEMPTS {
@@ -104,6 +111,7 @@ impl Project {
                 tally.warnings.extend(world.cache.keep_small().err());
                 tally.warnings.extend(world.cache.warning());
                 let result = result.filter(|_| tally.errors.is_empty());
+                pool::discard(world);
                 return (result, Tally { ran, ..tally });
             }
             wary |= world.cache.found_damage();
@@ -118,8 +126,8 @@ impl Project {
 
     fn world(&self, wary: bool, earlier: Option<&World>) -> Result<World> {
         let cache = Arc::new(Cache::new(self.cache.clone(), wary));
-        let stamps = Arc::new(Stamps::load(cache.stamps_of(&self.roots[0].folder)));
-        let mut sources = Sources::scan(self.roots.clone(), &self.outputs, stamps.clone())?;
+        let stamps = cache.notes(&self.roots[0].folder, &"stamps");
+        let mut sources = Sources::scan(self.roots.clone(), &self.outputs, stamps)?;
         earlier.inspect(|earlier| sources.inherit(&earlier.files.sources));
         Ok(World {
             files: Files::new(Arc::new(sources), cache.clone()),
@@ -129,9 +137,9 @@ impl Project {
             scripts: Arc::default(),
             remote: self.remote.clone(),
             offers: Arc::default(),
-            stamps,
+            recent: Arc::default(),
             built_in: self.libraries,
-            program: earlier.map(|earlier| earlier.program.clone()).unwrap_or_default(),
+
             tally: Arc::default(),
         })
     }
@@ -144,16 +152,16 @@ impl World {
         Self {
             files: self.files.over(self.files.sources.with_saved(saved), cache.clone()),
             cache,
-            target: self.target.clone(),
-            extensions: self.extensions.clone(),
             scripts: Arc::default(),
-            remote: self.remote.clone(),
             offers: Arc::default(),
-            stamps: self.stamps.clone(),
-            built_in: self.built_in,
-            program: self.program.clone(),
             tally: Arc::default(),
+            ..self.clone()
         }
+    }
+
+    /// The file in the cache for this project's notes on `subject`.
+    pub fn notes(&self, subject: &impl serde::Serialize) -> PathBuf {
+        self.cache.notes(&self.files.sources.roots()[0].folder, subject)
     }
 
     pub fn tally(&self) -> MutexGuard<'_, Tally> {
@@ -174,7 +182,7 @@ impl World {
 
     /// Identifies the user's Rust.
     pub fn program(&self) -> Digest {
-        *self.program.get_or_init(|| code::program(&self.stamps))
+        code::program(&self.files.sources.stamps)
     }
 
     /// Identifies the built-in steps.
@@ -184,11 +192,16 @@ impl World {
 
     /// The hash of a file that is no source, such as an outside program or an earlier output.
     pub fn digest_of_file(&self, file: &Path) -> Option<Digest> {
-        self.stamps.digest(file, Stamp::of(file).ok()?).ok()
+        self.files.sources.stamps.digest(file, Stamp::of(file).ok()?).ok()
     }
 
     fn watch(&self, outside: Outside) {
         self.tally().outside.insert(outside);
+    }
+
+    /// Whether a shared cache is to get each run, even one that this cache had.
+    fn must_share(&self) -> bool {
+        self.remote.as_ref().is_some_and(|remote| remote.is_writable())
     }
 
     /// Whether a file changed or the cache was damaged under some step.

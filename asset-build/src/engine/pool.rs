@@ -90,3 +90,8 @@ pub(crate) fn map_in_order<T: Sync, R: Send + Sync>(
     });
     results.into_iter().map(|result| result.into_inner().expect("every item was taken")).collect()
 }
+
+/// Frees `value` without anybody waiting for that. A process often ends before it is done.
+pub(crate) fn discard(value: impl Send + 'static) {
+    rayon::spawn(move || drop(value));
+}

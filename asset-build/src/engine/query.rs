@@ -66,7 +66,7 @@ impl World {
     pub fn answer(&self, query: &Query, asking: Option<usize>) -> Result<Digest, Pending> {
         let files = &self.files;
         let user_code = |used: bool| Digest::of(&used.then(|| self.program()));
-        Ok(match query {
+        let answer = match query {
             Query::File(path) => {
                 files.settled(path, asking)?;
                 Digest::of(&files.digest(path))
@@ -90,7 +90,11 @@ impl World {
             })),
             Query::Component(name) => user_code(self.extensions.components.contains_key(name)),
             Query::ScriptApi => user_code(!self.extensions.script_api.is_empty()),
-        })
+        };
+        if let Query::Variable(_) | Query::Program(_) = query {
+            self.tally().outside_reads.entry(query.clone()).or_insert(answer);
+        }
+        Ok(answer)
     }
 }
 

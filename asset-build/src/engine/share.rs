@@ -33,7 +33,8 @@ impl World {
             self.ask_for_offers(wishes.iter().map(|wish| wish.0));
         }
         let is_unmet = |&(key, asking): &Wish| {
-            matches!(self.usable(&self.cache.record(key).unwrap_or_default(), asking), Ok(None))
+            let recorded = || self.usable(&self.cache.record(key).unwrap_or_default(), asking);
+            matches!(self.recent_run(key, asking), Ok(None)) && matches!(recorded(), Ok(None))
         };
         self.fetch(&wishes.into_par_iter().filter(is_unmet).collect::<Vec<_>>());
     }

@@ -111,13 +111,9 @@ impl Request {
                     pack_file::export(&list(world)?, package, out).map(|()| json!({}))
                 }),
             Task::Check => self.run(project, |world| list(world).map(|_| json!({}))),
-            Task::Export(out) => self.run(project, |world| {
-                let listing = list(world)?;
-                if !world.has_errors() {
-                    export::write(&listing, out)?;
-                }
-                Ok(json!({}))
-            }),
+            Task::Export(out) => {
+                self.run(project, |world| export::run(world, out).map(|()| json!({})))
+            }
             Task::Shard(shard) => {
                 self.run(project, |world| Ok(json!({ "shard": shard.cook(world)? })))
             }

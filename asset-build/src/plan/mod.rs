@@ -19,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use job::Job;
+use rayon::prelude::*;
 use recipe::Importer;
 use rules::{Atlas, Code, Derived, Generator, Rule, Rules};
 use sidecar::Sidecar;
@@ -75,10 +76,13 @@ impl Plan {
             stacks,
         };
         plan.add_declared();
-        plan.check_patterns();
-        plan.check_portability();
-        let names = plan.select(&generated.consumed);
-        plan.add_jobs(&names);
+        let world = plan.world.clone();
+        let add_jobs = || {
+            plan.check_patterns();
+            let names = plan.select(&generated.consumed);
+            plan.add_jobs(&names);
+        };
+        rayon::join(add_jobs, || check_portability(&world));
         Ok(plan)
     }
 
@@ -128,8 +132,8 @@ impl Plan {
     fn add_declared(&mut self) {
         let step = Step::new(&self.world, &SourcePath::default(), None);
         let mut derived = std::mem::take(&mut self.sources.rules.derived);
-        for path in step.world().files.paths().filter(|path| !is_litter(path)) {
-            let Some(name) = path.sidecar_subject() else { continue };
+        for path in step.world().files.paths() {
+            let Some(name) = path.sidecar_subject().filter(|_| !is_litter(path)) else { continue };
             match Sidecar::read(&step, path) {
                 Ok(Sidecar { source: Some((source, origin)), layer, scene_key, .. }) => {
                     self.report(scene_key.map_or(Ok(()), |key| Err(misplaced(&key))));
@@ -210,11 +214,6 @@ impl Plan {
         }
     }
 
-    fn check_portability(&self) {
-        let on_disk = self.world.files.sources.paths().filter(|path| !is_litter(path));
-        portable::check(on_disk).into_iter().for_each(|warning| self.world.warn(warning));
-    }
-
     /// Notes which files are withheld, and returns every name that is not shunned.
     fn select(&mut self, consumed: &BTreeMap<SourcePath, SourcePath>) -> Vec<SourcePath> {
         let stand_ins: BTreeSet<&SourcePath> = self.sources.converted.values().collect();
@@ -242,19 +241,18 @@ impl Plan {
     }
 
     fn add_jobs(&mut self, names: &[SourcePath]) {
-        let mut jobs = Vec::new();
-        for name in names.iter().filter(|name| !self.withheld.contains_key(*name)) {
-            let Some(source) = self.report(self.source(name)) else { continue };
-            jobs.extend(match (self.sprites.contains_key(name), self.keeps(name)) {
-                (false, _) => {
-                    self.report(self.plain(source).and_then(|job| self.check_sidecar(job)))
+        let shipped = names.par_iter().filter(|name| !self.withheld.contains_key(*name));
+        let job = |name| {
+            let source = self.report(self.source(name))?;
+            self.report(match (self.sprites.contains_key(name), self.keeps(name)) {
+                (false, _) => self.plain(source).and_then(|job| self.check_sidecar(job)),
+                (true, true) => {
+                    self.variant(source, &Arc::new(layer::Layer::new(layer::Scope::AnyKind)))
                 }
-                (true, true) => self.report(
-                    self.variant(source, &Arc::new(layer::Layer::new(layer::Scope::AnyKind))),
-                ),
-                (true, false) => None,
-            });
-        }
+                (true, false) => return None,
+            })
+        };
+        let mut jobs: Vec<Arc<Job>> = shipped.filter_map(job).map(Arc::new).collect();
         for rule in &self.sources.rules.variants {
             let is_asset = |name: &&SourcePath| {
                 !matches!(self.withheld.get(*name), Some(Withheld::Script | Withheld::Sidecar))
@@ -264,12 +262,12 @@ impl Plan {
                 matches.map(|name| self.variant(self.source(name)?, &rule.value)).collect();
             // Among the sources of a pattern, the settings are for the kinds that have them.
             if variants.iter().any(Result::is_ok) {
-                jobs.extend(variants.into_iter().flatten());
+                jobs.extend(variants.into_iter().flatten().map(Arc::new));
             } else {
-                jobs.extend(variants.into_iter().filter_map(|variant| self.report(variant)));
+                variants.into_iter().filter_map(Result::err).for_each(|it| self.world.error(it));
             }
         }
-        self.jobs = jobs.into_iter().map(Arc::new).collect();
+        self.jobs = jobs;
     }
 
     fn check_sidecar(&self, job: Job) -> Result<Job> {
@@ -296,6 +294,11 @@ impl Plan {
         #[cfg(not(feature = "texture"))]
         Ok((input, false).1)
     }
+}
+
+fn check_portability(world: &World) {
+    let on_disk = world.files.sources.paths().filter(|path| !is_litter(path));
+    portable::check(on_disk).into_iter().for_each(|warning| world.warn(warning));
 }
 
 /// The rules of `build.rhai` and of the build script, and all that was read to get them.

@@ -28,7 +28,7 @@ impl Part {
             Self::Folder => source.folder().to_string(),
             Self::Name => source.file_name().into(),
             Self::Stem => source.stem().into(),
-            Self::Extension => source.extension(),
+            Self::Extension => source.extension().into(),
         }
     }
 }

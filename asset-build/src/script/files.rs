@@ -48,7 +48,7 @@ pub(super) fn register(module: &mut Module) {
         ("folder", |path| path.folder().to_string()),
         ("file_name", |path| path.file_name().into()),
         ("stem", |path| path.stem().into()),
-        ("extension", |path| path.extension()),
+        ("extension", |path| path.extension().into()),
     ];
     for (name, part) in parts {
         FuncRegistration::new(name)

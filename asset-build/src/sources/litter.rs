@@ -1,10 +1,10 @@
 //! Files that are shunned by default.
 
-use crate::source_path::SourcePath;
+use crate::source_path::{SourcePath, lower_case};
 
 /// What systems, editors and other engines leave beside assets. No pattern lists these.
 pub(crate) fn is_litter(path: &SourcePath) -> bool {
-    let name = path.file_name().to_lowercase();
+    let name = lower_case(path.file_name());
     let extension = path.extension();
     let blender_backup = extension.strip_prefix("blend").is_some_and(|n| n.parse::<u8>().is_ok());
     path.as_str().split('/').any(|name| name.starts_with('.') || name == "__MACOSX")

@@ -7,14 +7,17 @@
 pub(crate) mod litter;
 mod locate;
 mod scan;
+pub(crate) mod seen;
 pub(crate) mod stamp;
+
 pub(crate) mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
 pub(crate) use locate::Names;
 use stamp::{Stamp, Stamps};
@@ -41,15 +44,16 @@ pub(crate) struct Root {
 #[derive(Clone)]
 pub(crate) struct Sources {
     roots: Vec<Root>,
-    /// A file that cannot be read is listed with the reason, which matters only if it is used.
-    files: Arc<Listed>,
+    /// Sorted by path.
+    files: Arc<Vec<Listed>>,
     /// Later looks at some of those, which take their place.
-    saved: Listed,
-    stamps: Arc<Stamps>,
+    saved: BTreeMap<SourcePath, Result<Arc<File>>>,
+    pub stamps: Arc<Stamps>,
     changed_meanwhile: Arc<AtomicBool>,
 }
 
-type Listed = BTreeMap<SourcePath, Result<Arc<File>>>;
+/// A file that cannot be read is listed with the reason, which matters only if it is used.
+type Listed = (SourcePath, Result<Arc<File>>);
 
 struct File {
     location: PathBuf,
@@ -60,10 +64,14 @@ struct File {
 }
 
 impl Sources {
-    /// Lists the roots, except for the `outputs` folders that lie in them.
-    pub fn scan(roots: Vec<Root>, outputs: &[PathBuf], stamps: Arc<Stamps>) -> Result<Self> {
-        let files = Arc::new(scan::scan(&roots, outputs)?);
-        Ok(Self { roots, files, saved: Listed::new(), stamps, changed_meanwhile: Arc::default() })
+    /// Lists the roots, except for the `outputs` folders that lie in them. The hashes of files are
+    /// kept in `stamp_file`.
+    pub fn scan(roots: Vec<Root>, outputs: &[PathBuf], stamp_file: PathBuf) -> Result<Self> {
+        let start = SystemTime::now();
+        let (stamps, files) =
+            rayon::join(|| Stamps::load(stamp_file, start), || scan::scan(&roots, outputs));
+        let (files, stamps) = (Arc::new(files?), Arc::new(stamps));
+        Ok(Self { roots, files, saved: BTreeMap::new(), stamps, changed_meanwhile: Arc::default() })
     }
 
     /// Takes over the hashes of the files that are as they were in an `earlier` listing.
@@ -81,9 +89,7 @@ impl Sources {
     /// This listing, with another look at each of its files that was `saved`.
     pub fn with_saved(&self, saved: &BTreeSet<SourcePath>) -> Self {
         let look = |path: &SourcePath| {
-            let location = &self.files.get(path)?.as_ref().ok()?.location;
-            let escape = scan::escape(location, &self.roots);
-            Some((path.clone(), escape.map_or_else(|| scan::describe(location), Err)))
+            Some((path.clone(), self.listed(path)?.as_ref().ok()?.look_again(&self.roots)))
         };
         let mut later = Self { changed_meanwhile: Arc::default(), ..self.clone() };
         later.saved.extend(saved.iter().filter_map(look));
@@ -97,12 +103,7 @@ impl Sources {
             (Err(_), Some(Err(_))) => true,
             _ => false,
         };
-        self.files.iter().filter(move |(path, file)| !is_same(*path, file)).map(|(path, _)| path)
-    }
-
-    /// Where each file lies.
-    pub fn locations(&self) -> impl Iterator<Item = &Path> {
-        self.files.values().flatten().map(|file| &*file.location)
+        self.files.iter().filter(move |(path, file)| !is_same(path, file)).map(|(path, _)| path)
     }
 
     pub fn roots(&self) -> &[Root] {
@@ -111,11 +112,11 @@ impl Sources {
 
     /// Every file, sorted.
     pub fn paths(&self) -> impl Iterator<Item = &SourcePath> {
-        self.files.keys()
+        self.files.iter().map(|(path, _)| path)
     }
 
     pub fn contains(&self, path: &SourcePath) -> bool {
-        self.files.contains_key(path)
+        self.listed(path).is_some()
     }
 
     pub fn size(&self, path: &SourcePath) -> Option<u64> {
@@ -124,28 +125,25 @@ impl Sources {
 
     /// The hash of a file's content, or `None` if it is absent.
     pub fn digest(&self, path: &SourcePath) -> Option<Result<Digest>> {
-        let hash = |file: &File| {
-            let hash = || {
-                let digest = self.stamps.digest(&file.location, file.stamp);
-                digest.map_err(|error| self.failed(file, &error).in_file(path))
-            };
-            file.digest.get_or_init(hash).clone()
-        };
-        Some(self.file(path)?.and_then(hash))
+        Some(self.file(path)?.and_then(|file| self.hash(path, file)))
     }
 
     /// The very content that [`Sources::digest`] stands for, or `None` if the file is absent.
     pub fn read(&self, path: &SourcePath) -> Option<Result<Content>> {
         let read = |file: &File| {
-            let bytes = fs::read(&file.location).map_err(|error| self.failed(file, &error))?;
-            let digest = Digest::of_bytes(&bytes);
-            let first = file.digest.get_or_init(|| {
-                self.stamps.remember(&file.location, file.stamp, digest);
-                Ok(digest)
+            let bytes = file.stamp.read(&file.location, |mut open| {
+                let mut bytes = Vec::new();
+                open.read_to_end(&mut bytes).map(|_| bytes)
             });
-            if *first != Ok(digest) {
+            let bytes = bytes.map_err(|error| self.failed(file, &error).in_file(path));
+            // A failure too must be what the hash says, since a script may catch it.
+            let digest = bytes.as_deref().map(Digest::of_bytes).map_err(Diagnostic::clone);
+            let by_stamp =
+                |found| Ok(self.stamps.digest_by(&file.location, file.stamp, || Ok(found))?);
+            if *file.digest.get_or_init(|| digest.clone().and_then(by_stamp)) != digest {
                 return Err(self.disturbed(file));
             }
+            let bytes = bytes?;
             if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
                 return Err(Diagnostic::new("this is a Git LFS pointer, not the file itself")
                     .hint("fetch the LFS content with `git lfs install` and `git lfs pull`"));
@@ -168,7 +166,18 @@ impl Sources {
         self.changed_meanwhile.load(Ordering::Relaxed)
     }
 
-    fn failed(&self, file: &File, error: &std::io::Error) -> Diagnostic {
+    fn hash(&self, path: &SourcePath, file: &File) -> Result<Digest> {
+        let hash = || {
+            let digest = self.stamps.digest(&file.location, file.stamp);
+            digest.map_err(|error| self.failed(file, &error).in_file(path))
+        };
+        file.digest.get_or_init(hash).clone()
+    }
+
+    fn failed(&self, file: &File, error: &io::Error) -> Diagnostic {
+        if error.kind() == io::ErrorKind::NotFound {
+            return self.disturbed(file);
+        }
         // Windows refuses a file that an editor or a virus scanner still has open.
         const SHARING_VIOLATION: i32 = 32;
         if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) {
@@ -181,14 +190,19 @@ impl Sources {
 
     fn disturbed(&self, file: &File) -> Diagnostic {
         file.suspect.store(true, Ordering::Relaxed);
-        self.stamps.forget(&file.location);
+        self.stamps.forget(&file.location, file.stamp);
         self.changed_meanwhile.store(true, Ordering::Relaxed);
         Diagnostic::new("the file keeps changing while it is read")
             .hint("build again once it is saved")
     }
 
     fn entry(&self, path: &SourcePath) -> Option<&Result<Arc<File>>> {
-        self.saved.get(path).or_else(|| self.files.get(path))
+        self.saved.get(path).or_else(|| self.listed(path))
+    }
+
+    fn listed(&self, path: &SourcePath) -> Option<&Result<Arc<File>>> {
+        let index = self.files.binary_search_by(|(other, _)| other.cmp(path));
+        Some(&self.files[index.ok()?].1)
     }
 
     fn file(&self, path: &SourcePath) -> Option<Result<&File>> {

@@ -1,113 +1,155 @@
 //! Lists the files of the roots.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-use std::fs;
+use std::fs::{self, DirEntry, Metadata};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use walkdir::WalkDir;
+use rayon::prelude::*;
 
 use super::stamp::Stamp;
-use super::{File, Root, SIZE_LIMIT, unreadable};
+use super::{File, Listed, Root, SIZE_LIMIT, unreadable};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source_path::{SourcePath, outside_roots};
 
 /// Folders that are large and that no asset has a reason to read.
 pub(super) const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
 
-pub(super) fn scan(
-    roots: &[Root],
-    outputs: &[PathBuf],
-) -> Result<BTreeMap<SourcePath, Result<Arc<File>>>> {
-    let mut files = BTreeMap::new();
+/// A folder's entries are shared out among threads in parts of at least this many.
+const PART: usize = 256;
+
+/// Sorted by path.
+pub(super) fn scan(roots: &[Root], outputs: &[PathBuf]) -> Result<Vec<Listed>> {
+    let mut files: Vec<Listed> = Vec::new();
     for root in roots {
         let folder = format!("{}/", root.name);
-        let taken = |path: &SourcePath| *path == root.name || path.as_str().starts_with(&folder);
-        if let Some(path) = files.keys().find(|path| taken(path)) {
+        let taken = |path: &&SourcePath| **path == root.name || path.as_str().starts_with(&folder);
+        if let Some(path) = files.iter().map(|(path, _)| path).find(taken) {
             return Err(Diagnostic::new(format!("the mount `{}` would hide `{path}`", root.name))
                 .hint("mount the folder under another name"));
         }
 
-        let mut walk = WalkDir::new(&root.folder).follow_links(true).min_depth(1).into_iter();
-        while let Some(entry) = walk.next() {
-            let (location, file) = match entry {
-                Ok(entry) => {
-                    let escape = entry.path_is_symlink().then(|| escape(entry.path(), roots));
-                    let escape = escape.flatten();
-                    if entry.file_type().is_dir() {
-                        let ignored = VERSION_CONTROL.iter().any(|name| entry.file_name() == *name)
-                            || outputs.iter().any(|output| output == entry.path());
-                        if ignored || escape.is_some() {
-                            walk.skip_current_dir();
-                        }
-                        if escape.is_none() {
-                            continue;
-                        }
-                    }
-                    let file = escape.map_or_else(|| describe(entry.path()), Err);
-                    (entry.into_path(), file)
-                }
-                Err(error) => {
-                    let location = error.path().unwrap_or(&root.folder).to_owned();
-                    let fault = match error.io_error() {
-                        Some(error) => unreadable(error),
-                        None => unreadable(&"it links to a folder that holds it"),
-                    };
-                    (location, Err(fault))
-                }
-            };
-            insert(&mut files, root, &location, file);
-        }
+        let walk = Walk { roots, outputs, found: Mutex::default() };
+        let top = Folder { path: root.name.clone(), location: root.folder.clone(), is_named: true };
+        rayon::scope(|scope| walk.list(top, scope));
+        // Ordering the folders first leaves little for the sort of all files.
+        let mut found = walk.found.into_inner().unwrap();
+        found.sort_by(|a, b| a[0].0.cmp(&b[0].0));
+        files.reserve(found.iter().map(Vec::len).sum());
+        files.extend(found.into_iter().flatten());
     }
+    files.sort_by(|a, b| a.0.cmp(&b.0));
+    files.dedup_by(|(path, _), (kept, file)| {
+        if path == kept {
+            *file =
+                Err(Diagnostic::new("two files have this name, with accents encoded differently")
+                    .hint("delete or rename one of them"));
+        }
+        path == kept
+    });
     Ok(files)
 }
 
-fn insert(
-    files: &mut BTreeMap<SourcePath, Result<Arc<File>>>,
-    root: &Root,
-    location: &Path,
-    mut file: Result<Arc<File>>,
-) {
-    let relative = location.strip_prefix(&root.folder).unwrap_or(location);
-    if relative.to_str().is_none() {
-        file = Err(Diagnostic::new("the name is not valid Unicode").hint("rename the file"));
-    }
-    match files.entry(root.path_of(relative)) {
-        Entry::Vacant(slot) => drop(slot.insert(file)),
-        Entry::Occupied(mut slot) => {
-            let fault =
-                Diagnostic::new("two files have this name, with accents encoded differently")
-                    .hint("delete or rename one of them");
-            drop(slot.insert(Err(fault)));
+struct Walk<'a> {
+    roots: &'a [Root],
+    outputs: &'a [PathBuf],
+    /// The files of each folder that has any.
+    found: Mutex<Vec<Vec<Listed>>>,
+}
+
+struct Folder {
+    path: SourcePath,
+    location: PathBuf,
+    /// Whether `path` spells it exactly, which takes valid Unicode.
+    is_named: bool,
+}
+
+impl Walk<'_> {
+    fn list<'s>(&'s self, folder: Folder, scope: &rayon::Scope<'s>) {
+        let entries = fs::read_dir(&folder.location).and_then(Iterator::collect::<io::Result<_>>);
+        let mut files: Vec<Listed> = match entries {
+            Ok(entries) => (Vec::into_par_iter(entries).with_min_len(PART))
+                .filter_map(|entry| self.visit(&folder, &entry, scope))
+                .collect(),
+            Err(error) => vec![(folder.path, Err(unreadable(&error)))],
+        };
+        if !files.is_empty() {
+            files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            self.found.lock().unwrap().push(files);
         }
     }
+
+    /// Describes a file, or has a folder listed later.
+    fn visit<'s>(
+        &'s self,
+        folder: &Folder,
+        entry: &DirEntry,
+        scope: &rayon::Scope<'s>,
+    ) -> Option<Listed> {
+        let (name, location) = (entry.file_name(), entry.path());
+        let path = folder.path.child(&name.to_string_lossy());
+        let is_named = folder.is_named && name.to_str().is_some();
+        let file = match self.metadata(entry, &location) {
+            Ok(metadata) if metadata.is_dir() => {
+                if !VERSION_CONTROL.iter().any(|it| name == *it)
+                    && !self.outputs.contains(&location)
+                {
+                    scope.spawn(move |scope| self.list(Folder { path, location, is_named }, scope));
+                }
+                return None;
+            }
+            _ if !is_named => {
+                Err(Diagnostic::new("the name is not valid Unicode").hint("rename the file"))
+            }
+            metadata => metadata.and_then(|metadata| File::new(location, &metadata)),
+        };
+        Some((path, file))
+    }
+
+    /// Follows a symlink, if that is allowed.
+    fn metadata(&self, entry: &DirEntry, location: &Path) -> Result<Metadata> {
+        if !entry.file_type().is_ok_and(|it| it.is_symlink()) {
+            // What Windows lists of a file may be out of date, as for a hard link.
+            let metadata = if cfg!(windows) { fs::metadata(location) } else { entry.metadata() };
+            return metadata.map_err(|error| unreadable(&error));
+        }
+        let end = confine(location, self.roots)?;
+        let metadata = fs::metadata(&end).map_err(|error| unreadable(&error))?;
+        let is_end = |folder| fs::canonicalize(folder).is_ok_and(|folder| folder == end);
+        if metadata.is_dir() && location.ancestors().skip(1).any(is_end) {
+            return Err(unreadable(&"it links to a folder that holds it"));
+        }
+        Ok(metadata)
+    }
 }
 
-pub(super) fn describe(location: &Path) -> Result<Arc<File>> {
-    let metadata = fs::metadata(location).map_err(|error| unreadable(&error))?;
-    if !metadata.is_file() {
-        return Err(unreadable(&"it is not a regular file"));
+impl File {
+    /// Another look at a file that was listed.
+    pub(super) fn look_again(&self, roots: &[Root]) -> Result<Arc<Self>> {
+        let metadata = fs::metadata(confine(&self.location, roots)?);
+        Self::new(self.location.clone(), &metadata.map_err(|error| unreadable(&error))?)
     }
-    if metadata.len() > SIZE_LIMIT {
-        return Err(Diagnostic::new(format!("larger than the limit of {} GiB", SIZE_LIMIT >> 30))
-            .hint("split the file, or `shun` it in build.rhai"));
+
+    fn new(location: PathBuf, metadata: &Metadata) -> Result<Arc<Self>> {
+        if !metadata.is_file() {
+            return Err(unreadable(&"it is not a regular file"));
+        }
+        if metadata.len() > SIZE_LIMIT {
+            let limit = SIZE_LIMIT >> 30;
+            return Err(Diagnostic::new(format!("larger than the limit of {limit} GiB"))
+                .hint("split the file, or `shun` it in build.rhai"));
+        }
+        let stamp = Stamp::from(metadata);
+        Ok(Arc::new(Self { location, stamp, digest: OnceLock::new(), suspect: false.into() }))
     }
-    let stamp = Stamp::from(&metadata);
-    Ok(Arc::new(File {
-        location: location.into(),
-        stamp,
-        digest: OnceLock::new(),
-        suspect: false.into(),
-    }))
 }
 
-/// The fault of a symlink that leaves the roots.
-pub(super) fn escape(link: &Path, roots: &[Root]) -> Option<Diagnostic> {
+/// Where `link` leads, which must be within the roots.
+fn confine(link: &Path, roots: &[Root]) -> Result<PathBuf> {
     match fs::canonicalize(link) {
-        Ok(end) if roots.iter().any(|root| end.starts_with(&root.folder)) => None,
-        Ok(end) => Some(outside_roots(&end.to_string_lossy()).context("this is a symlink")),
-        Err(error) => Some(unreadable(&error)),
+        Ok(end) if roots.iter().any(|root| end.starts_with(&root.folder)) => Ok(end),
+        Ok(end) => Err(outside_roots(&end.to_string_lossy()).context("this is a symlink")),
+        Err(error) => Err(unreadable(&error)),
     }
 }
 

@@ -3,35 +3,71 @@
 //! A stamp is only a hint. Any difference in it, even an older time, means hashing again, and
 //! content alone decides what is rebuilt.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
-
-use serde::{Deserialize, Serialize};
 
 use crate::cache::envelope;
 use crate::digest::Digest;
 
 /// Two saves can share a tick of the file system's clock. FAT's is the coarsest.
-const CLOCK_TICK: Duration = Duration::from_secs(2);
+const COARSE_TICK: Duration = Duration::from_secs(2);
+/// A file system that keeps fractions of a second ticks at least every 16 ms.
+const FINE_TICK: Duration = Duration::from_millis(100);
+/// A file's time is set when a write starts, and writing more than this may outlast a fine tick.
+const QUICKLY_WRITTEN: u64 = 1 << 20;
+
+/// Opening a file takes about as long as hashing this many bytes, and so does saving this many
+/// entries. They decide whether a few new hashes are worth saving all.
+const OPENING_COST: u64 = 20_000;
+const ENTRIES_PER_OPENING: u64 = 100;
 
 /// What the file system tells of a file without reading it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Stamp {
     pub size: u64,
     /// Nanoseconds since 1970, like `changed`.
-    modified: u128,
+    modified: u64,
     /// When the file's metadata last changed, which no program can set back. Where the system
     /// does not tell that, when the file was created.
-    changed: u128,
+    changed: u64,
     inode: u64,
 }
 
 impl Stamp {
     pub fn of(path: &Path) -> io::Result<Self> {
         fs::metadata(path).map(|metadata| Self::from(&metadata))
+    }
+
+    /// Reads the file that has this stamp. It counts as not found if another has taken its place, or
+    /// if it changes meanwhile.
+    pub fn read<T>(
+        self,
+        location: &Path,
+        read: impl FnOnce(&fs::File) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let file = fs::File::open(location)?;
+        let content = read(&file)?;
+        (Self::from(&file.metadata()?) == self)
+            .then_some(content)
+            .ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    /// Whether any save after `now` will give another stamp.
+    fn is_settled(self, now: u64) -> bool {
+        let is_fine = !self.modified.is_multiple_of(1_000_000_000) && self.size <= QUICKLY_WRITTEN;
+        let age = Duration::from_nanos(now.saturating_sub(self.modified.max(self.changed)));
+        age > if is_fine { FINE_TICK } else { COARSE_TICK }
+    }
+
+    fn at(self, location: &Path) -> Sighting {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(bytemuck::bytes_of(&[self.size, self.modified, self.changed, self.inode]));
+        hasher.update(location.as_os_str().as_encoded_bytes());
+        *hasher.finalize().as_bytes().first_chunk().expect("a hash is longer than that")
     }
 }
 
@@ -40,89 +76,98 @@ impl From<&fs::Metadata> for Stamp {
         #[cfg(unix)]
         let (changed, inode) = {
             use std::os::unix::fs::MetadataExt;
-            let nanos =
-                i128::from(metadata.ctime()) * 1_000_000_000 + i128::from(metadata.ctime_nsec());
-            (nanos.unsigned_abs(), metadata.ino())
+            let whole = metadata.ctime().unsigned_abs().saturating_mul(1_000_000_000);
+            (whole.saturating_add(metadata.ctime_nsec().unsigned_abs()), metadata.ino())
         };
         #[cfg(not(unix))]
         let (changed, inode) = (metadata.created().map_or(0, nanos), 0);
 
         // A file with no time is never trusted.
-        let modified = metadata.modified().map_or(u128::MAX, nanos);
+        let modified = metadata.modified().map_or(u64::MAX, nanos);
         Self { size: metadata.len(), modified, changed, inode }
     }
 }
 
-fn nanos(time: SystemTime) -> u128 {
-    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos()
+fn nanos(time: SystemTime) -> u64 {
+    let elapsed = time.duration_since(SystemTime::UNIX_EPOCH);
+    elapsed.ok().and_then(|elapsed| elapsed.as_nanos().try_into().ok()).unwrap_or(u64::MAX)
 }
 
-/// Hashes by file, kept between runs in one file of the cache.
+/// The hash of a location, and of the stamp that was found there.
+type Sighting = [u8; 16];
+
+/// The hashes of files, kept between runs in one file of the cache.
 pub(crate) struct Stamps {
     file: PathBuf,
-    /// Files touched after this could be saved again under the same stamp.
-    settled_before: u128,
-    known: HashMap<Digest, (Stamp, Digest)>,
-    /// What this run confirmed or found.
-    current: Mutex<HashMap<Digest, (Stamp, Digest)>>,
+    start: u64,
+    /// With whether this run has asked for it.
+    known: HashMap<Sighting, (Digest, AtomicBool)>,
+    news: Mutex<News>,
+}
+
+#[derive(Default)]
+struct News {
+    learned: Vec<(Sighting, Digest)>,
+    /// About how many bytes' worth of hashing that took.
+    cost: u64,
+    refuted: HashSet<Sighting>,
 }
 
 impl Stamps {
-    /// Call this before taking any of the stamps that it will be asked about.
-    pub fn load(file: PathBuf) -> Self {
-        Self {
-            settled_before: nanos(SystemTime::now()).saturating_sub(CLOCK_TICK.as_nanos()),
-            known: envelope::read(&file).unwrap_or_default(),
-            current: Mutex::default(),
-            file,
-        }
+    /// No stamp that this will be asked about may have been taken before `start`.
+    pub fn load(file: PathBuf, start: SystemTime) -> Self {
+        let known: Vec<(Sighting, Digest)> = envelope::read(&file).unwrap_or_default();
+        let known = known.into_iter().map(|(key, digest)| (key, (digest, false.into()))).collect();
+        // A clock that makes no sense settles nothing.
+        let start = Some(nanos(start)).filter(|&start| start < u64::MAX).unwrap_or_default();
+        Self { file, start, known, news: Mutex::default() }
     }
 
     /// The hash of the file at `location`, which has `stamp`.
     pub fn digest(&self, location: &Path, stamp: Stamp) -> io::Result<Digest> {
-        self.digest_by(location, stamp, || Digest::of_reader(fs::File::open(location)?))
+        self.digest_by(location, stamp, || stamp.read(location, |file| Digest::of_reader(file)))
     }
 
-    /// Like [`Self::digest`], for a file that is always hashed in a way of its own.
+    /// Like [`Self::digest`], with the way to hash the file if that is needed.
     pub fn digest_by(
         &self,
         location: &Path,
         stamp: Stamp,
         hash: impl FnOnce() -> io::Result<Digest>,
     ) -> io::Result<Digest> {
-        let digest = match self.known.get(&key(location)) {
-            Some(&(known, digest)) if known == stamp => digest,
-            _ => hash()?,
-        };
-        self.remember(location, stamp, digest);
+        let sighting = stamp.at(location);
+        if let Some((digest, is_used)) = self.known.get(&sighting) {
+            is_used.store(true, Ordering::Relaxed);
+            return Ok(*digest);
+        }
+        let digest = hash()?;
+        if stamp.is_settled(self.start) {
+            let news = &mut *self.news.lock().unwrap();
+            news.learned.push((sighting, digest));
+            news.cost += OPENING_COST + stamp.size;
+        }
         Ok(digest)
     }
 
-    pub fn remember(&self, location: &Path, stamp: Stamp, digest: Digest) {
-        if stamp.modified.max(stamp.changed) < self.settled_before {
-            self.current.lock().unwrap().insert(key(location), (stamp, digest));
+    /// The file was not what its stamp stood for.
+    pub fn forget(&self, location: &Path, stamp: Stamp) {
+        self.news.lock().unwrap().refuted.insert(stamp.at(location));
+    }
+
+    /// A failure to save only costs the next run some hashing.
+    pub fn save(&self) {
+        let News { learned, cost, refuted } = std::mem::take(&mut *self.news.lock().unwrap());
+        let saving_cost = self.known.len() as u64 / ENTRIES_PER_OPENING * OPENING_COST;
+        if cost <= saving_cost && refuted.is_empty() {
+            return;
         }
+        // Not every run asks about every file, so entries go only once most of them look dead.
+        let is_used = |(_, is_used): &(Digest, AtomicBool)| is_used.load(Ordering::Relaxed);
+        let alive = learned.len() + self.known.values().filter(|it| is_used(it)).count();
+        let kept = self.known.iter().filter(|(_, it)| self.known.len() <= 2 * alive || is_used(it));
+        let mut all = learned;
+        all.extend(kept.map(|(&sighting, &(digest, _))| (sighting, digest)));
+        all.retain(|(sighting, _)| !refuted.contains(sighting));
+        let _ = envelope::write(&self.file, &all);
     }
-
-    pub fn forget(&self, location: &Path) {
-        // No file has this stamp, and the entry displaces the known one.
-        let void = Stamp { size: u64::MAX, modified: 0, changed: 0, inode: 0 };
-        self.current.lock().unwrap().insert(key(location), (void, Digest::of(&())));
-    }
-
-    /// Keeps what is known of the `listed` files too, which a live build does not hash. Deleted
-    /// files drop out. A failure to save only costs the next run some hashing.
-    pub fn save<'a>(&self, listed: impl Iterator<Item = &'a Path>) {
-        let current = &mut *self.current.lock().unwrap();
-        if current.iter().any(|(key, found)| self.known.get(key) != Some(found)) {
-            for (key, known) in listed.filter_map(|path| self.known.get_key_value(&key(path))) {
-                current.entry(*key).or_insert(*known);
-            }
-            let _ = envelope::write(&self.file, current);
-        }
-    }
-}
-
-fn key(location: &Path) -> Digest {
-    Digest::of_bytes(location.as_os_str().as_encoded_bytes())
 }

@@ -61,7 +61,7 @@ pub(crate) fn write(path: &SourcePath, value: &Value) -> Result<Vec<u8>> {
 }
 
 fn format_of(path: &SourcePath) -> Result<DataFormat> {
-    match path.extension().as_str() {
+    match &*path.extension() {
         "json" => Ok(DataFormat::Json),
         "toml" => Ok(DataFormat::Toml),
         "ron" => Ok(DataFormat::Ron),

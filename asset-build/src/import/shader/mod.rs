@@ -94,7 +94,7 @@ fn compile(
     let Compilation { language, system, ref defines } = *compilation;
     defines.keys().try_for_each(|name| check_define(name))?;
 
-    let program = match path.extension().as_str() {
+    let program = match &*path.extension() {
         "wgsl" | "wesl" => wgsl::read(path, bytes, defines, inputs)?,
         #[cfg(feature = "glsl")]
         _ => glsl::read(path, bytes, defines, inputs)?,

@@ -45,7 +45,7 @@ pub(crate) fn read(
             .hint("give the metres in one unit, such as 0.001 for millimetres"));
     }
     let extension = path.extension();
-    let mut scene = match extension.as_str() {
+    let mut scene = match &*extension {
         #[cfg(feature = "fbx")]
         "fbx" => fbx::read(path, bytes, settings.up, inputs),
         #[cfg(feature = "obj")]

@@ -1,0 +1,133 @@
+//! Writes the products and `assets.json` into a folder that may hold other files too.
+
+mod manifest;
+mod names;
+mod receipt;
+
+use std::collections::HashSet;
+use std::path::{Component, Path};
+use std::sync::Arc;
+use std::{fs, io};
+
+use rayon::prelude::*;
+
+use self::manifest::MANIFEST;
+use self::names::Files;
+use self::receipt::{Receipt, holds};
+use crate::cache::envelope::Sealed;
+use crate::cook::{Depth, Listing};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::disk;
+use crate::engine::{World, pool};
+
+/// Lists the files that are ours while the manifest may not, in case the export is killed.
+const JOURNAL: &str = ".assets-journal.json";
+
+/// Brings `out` up to date, unless an asset has an error.
+pub(crate) fn run(world: &Arc<World>, out: &Path) -> Result<()> {
+    let sealed = Sealed::read(&Receipt::location(world, out));
+    let receipt = sealed.as_ref().and_then(Sealed::open::<Receipt>);
+    let receipt = receipt.filter(|receipt| receipt.describes(world, out));
+    if let Some(receipt) = receipt.as_ref().filter(|receipt| receipt.is_current(world, out)) {
+        world.replay(&receipt.summary);
+        return Ok(());
+    }
+    let listing = Listing::make(world, Depth::Full)?;
+    if !world.has_errors() {
+        write(&listing, out, receipt.as_ref())?;
+    }
+    pool::discard(listing);
+    Ok(())
+}
+
+fn write(listing: &Listing, out: &Path, earlier: Option<&Receipt>) -> Result<()> {
+    let world = &listing.plan.world;
+    let files = Files::of(&listing.assets);
+    let (manifest, copied) = rayon::join(
+        || manifest::render(listing, &files).map(|text| (Digest::of_bytes(&text), text)),
+        || update_files(world, &files, out, earlier),
+    );
+    let (manifest, text) = copied.and(manifest)?;
+    if !holds(world, out, MANIFEST, manifest) {
+        replace(out, MANIFEST, &text)?;
+    }
+    remove(out, JOURNAL)?;
+    if let Some(summary) = world.summary() {
+        let files = files.all.iter().map(|(name, blob)| (&**name, blob.digest)).collect();
+        Receipt { summary, manifest, files }.save(world, out);
+    }
+    Ok(())
+}
+
+fn update_files(world: &World, files: &Files, out: &Path, earlier: Option<&Receipt>) -> Result<()> {
+    // A receipt names the same files as its manifest, and is much quicker to read.
+    let noted = noted_files(out, earlier.is_none())?;
+    let received = earlier.iter().flat_map(|receipt| &receipt.files).map(|&(name, _)| name);
+    let mut obsolete: HashSet<&str> = received.chain(noted.iter().map(String::as_str)).collect();
+    let (kept, added): (Vec<_>, Vec<_>) =
+        files.all.iter().partition(|(name, _)| obsolete.remove(&**name));
+
+    // Where case does not count, a file of ours may be in the way under another spelling.
+    let real = |name: &str| fs::canonicalize(out.join(name)).ok();
+    let leaving: HashSet<_> = obsolete.iter().filter_map(|name| real(name)).collect();
+    let is_foreign = |name: &&String| {
+        out.join(name).is_file() && real(name).is_some_and(|file| !leaving.contains(&file))
+    };
+    if let Some(name) = added.par_iter().map(|(name, _)| name).filter(is_foreign).min() {
+        return Err(in_the_way(&out.join(name)));
+    }
+
+    if !added.is_empty() {
+        let unlisted = noted.iter().chain(added.iter().map(|(name, _)| name));
+        replace(out, JOURNAL, &serde_json::to_vec(&unlisted.collect::<Vec<_>>())?)?;
+    }
+    obsolete.iter().try_for_each(|name| remove(out, name))?;
+    let stale = kept.into_par_iter().filter(|(name, blob)| !holds(world, out, name, blob.digest));
+    stale.chain(added).try_for_each(|(name, blob)| replace(out, name, &world.cache.get(*blob)?))
+}
+
+/// The files in `out` that the journal says are ours, and the manifest too if that is wanted.
+fn noted_files(out: &Path, with_manifest: bool) -> Result<Vec<String>> {
+    let journal = fs::read(out.join(JOURNAL)).unwrap_or_default();
+    let mut files: Vec<String> = serde_json::from_slice(&journal).unwrap_or_default();
+    if with_manifest && let Ok(text) = fs::read(out.join(MANIFEST)) {
+        files.extend(manifest::files(&text).ok_or_else(|| in_the_way(&out.join(MANIFEST)))?);
+    }
+    files.retain(|name| {
+        !name.is_empty()
+            && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+    });
+    Ok(files)
+}
+
+fn replace(out: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+    let path = out.join(name);
+    disk::replace(&path, bytes).map_err(|error| disk::cannot_write(&path, &error))
+}
+
+/// Removes a file, and each folder that this leaves empty.
+fn remove(out: &Path, name: &str) -> Result<()> {
+    let path = out.join(name);
+    match fs::remove_file(&path) {
+        Ok(()) => {
+            let _ = path
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != out)
+                .try_for_each(fs::remove_dir);
+            Ok(())
+        }
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            Ok(())
+        }
+        Err(error) => Err(disk::cannot_write(&path, &error)),
+    }
+}
+
+pub(super) fn in_the_way(path: &Path) -> Diagnostic {
+    Diagnostic::new(format!("`{}` is in the way, and no export wrote it", path.display()))
+        .hint("move that file, or export to another folder")
+}
