@@ -102,17 +102,15 @@ impl<H: Pod> Writer<H> {
         self.append(items)
     }
 
-    /// Like [`Self::push`], but frees a large list piece by piece, so that it is never held twice.
-    pub fn push_owned<T: Pod>(&mut self, mut items: Vec<T>) -> Span<T> {
-        let piece = items.len().div_ceil(4).max((8 << 20) / size_of::<T>());
-        let start = self.push(&items[..piece.min(items.len())]).range().start;
-        let end = start + size_of_val(&items[..]);
-        while items.len() > piece {
-            items.drain(..piece);
-            items.shrink_to_fit();
-            self.append(&items[..piece.min(items.len())]);
+    /// Like [`Self::push`], for items that are not yet side by side.
+    pub fn push_each<T: Pod>(&mut self, items: impl IntoIterator<Item = T>) -> Span<T> {
+        let mut items = items.into_iter();
+        let start = self.push(items.next().as_slice()).range();
+        if start.is_empty() {
+            return Span::default();
         }
-        Span::covering(start..end)
+        items.for_each(|item| self.block.extend_from_slice(bytemuck::bytes_of(&item)));
+        Span::covering(start.start..self.block.len())
     }
 
     /// Appends text.

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use asset_runtime::layout::Writer;
 use asset_runtime::{AttributeFormat, Indices, Model, Primitive, Semantic, Topology};
 use asset_tests::{cache_misses, validate_glbs};
 use glam::{Vec3, Vec4};
@@ -84,16 +83,6 @@ fn indices_are_16_bit_while_none_would_restart_the_primitive() {
         assert_eq!((primitive.topology(), primitive.normals()), (Topology::Points, None));
         assert_eq!(matches!(primitive.indices(), Indices::U16(_)), is_narrow);
         assert!(primitive.indices().iter().eq(0..count));
-    }
-}
-
-#[test]
-fn a_list_that_is_written_in_pieces_is_whole() {
-    for count in [0, 1, 2 << 20, 5_000_001] {
-        let (list, mut writer) = (Vec::from_iter(0_u32..count), Writer::<u8>::default());
-        let (span, after) = (writer.push_owned(list.clone()), writer.push(&[7_u32]));
-        let block = writer.finish(&0).unwrap();
-        assert!(span.read(&block) == list && after.read(&block) == [7], "{count} items");
     }
 }
 

@@ -5,8 +5,8 @@ use glam::{Mat4, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::contents::{Contents, skin_of};
-use super::cook::CookedMesh;
-use crate::import::scene::graph::{Geometry, Id, Node};
+use super::cook::{CookedMesh, Vertices};
+use crate::import::scene::graph::{Id, Node};
 
 /// Instances let a small file place more vertices than there is time to visit. Past this many,
 /// the scene's box is made from those of its meshes, which is looser where nodes are turned.
@@ -33,7 +33,7 @@ pub(super) fn of_scene(contents: &Contents, meshes: &[CookedMesh], worlds: &[Mat
         })
         .flat_map(|(node, mesh)| mesh.full_detail().map(move |vertices| (node, vertices)))
         .collect();
-    let count: usize = placed.iter().map(|(_, vertices)| vertices.geometry.positions.len()).sum();
+    let count: usize = placed.iter().map(|(_, vertices)| vertices.chosen.len()).sum();
 
     let joints_of = |node: Id<Node>| {
         let joints = scene[skin_of(&scene[node])?].joints.iter();
@@ -42,13 +42,13 @@ pub(super) fn of_scene(contents: &Contents, meshes: &[CookedMesh], worlds: &[Mat
         )
     };
     let boxes = placed.par_iter().map(|&(node, vertices)| {
-        let (world, geometry) = (worlds[node.index()], &vertices.geometry);
+        let world = worlds[node.index()];
         let by_box = |matrix: &Mat4| vertices.bounds.transformed(&matrix.to_cols_array_2d());
         match joints_of(node) {
             Some(joints) if count > MAX_PLACED_VERTICES => union(joints.iter().map(by_box)),
-            Some(joints) => bounds_of(skinned(geometry, &joints)),
+            Some(joints) => bounds_of(skinned(vertices, &joints)),
             None if count > MAX_PLACED_VERTICES || keeps_axes(&world) => by_box(&world),
-            None => bounds_of(geometry.positions.iter().map(|&it| world.transform_point3(it))),
+            None => bounds_of(vertices.positions().map(|it| world.transform_point3(it))),
         }
     });
     union(boxes.collect::<Vec<_>>())
@@ -60,8 +60,9 @@ fn keeps_axes(matrix: &Mat4) -> bool {
     (0..3).all(|row| columns.iter().filter(|column| column[row] != 0.0).count() <= 1)
 }
 
-fn skinned(geometry: &Geometry, joints: &[Mat4]) -> impl Iterator<Item = Vec3> {
-    geometry.positions.iter().zip(geometry.influences.iter().flatten()).map(|(&position, pulls)| {
+fn skinned(vertices: &Vertices, joints: &[Mat4]) -> impl Iterator<Item = Vec3> {
+    let influences = vertices.source.influences.iter().flat_map(|list| vertices.pick(list));
+    vertices.positions().zip(influences).map(|(position, pulls)| {
         let moved = pulls.joints.map(|joint| joints[usize::from(joint)].transform_point3(position));
         moved.iter().zip(pulls.weights).map(|(&moved, weight)| moved * weight).sum()
     })

@@ -5,26 +5,25 @@
 
 use glam::Vec3;
 
-use crate::import::scene::graph::Geometry;
+use super::vertices::Draft;
 
 /// The most triangles of each surface whose corners and middles are measured.
 const SAMPLES: usize = 256;
 
 /// In metres.
-pub(super) fn between(a: &[Geometry], b: &[Geometry]) -> f32 {
+pub(super) fn between(a: &[Draft], b: &[Draft]) -> f32 {
     let (a, b) = (triangles(a), triangles(b));
     let (there, back) = rayon::join(|| farthest(&a, &b), || farthest(&b, &a));
     there.max(back).sqrt()
 }
 
 /// A point or a line is a triangle that repeats a corner.
-fn triangles(primitives: &[Geometry]) -> Vec<[Vec3; 3]> {
-    let triangles =
-        primitives.iter().flat_map(|Geometry { topology, indices, positions, .. }| {
-            indices.chunks_exact(topology.corners()).map(|corners| {
-                [0, 1, 2].map(|corner| positions[corners[corner % corners.len()] as usize])
-            })
-        });
+fn triangles(primitives: &[Draft]) -> Vec<[Vec3; 3]> {
+    let triangles = primitives.iter().flat_map(|Draft { vertices, indices }| {
+        indices.chunks_exact(vertices.topology.corners()).map(|corners| {
+            [0, 1, 2].map(|corner| vertices.positions[corners[corner % corners.len()] as usize])
+        })
+    });
     triangles.collect()
 }
 

@@ -11,29 +11,42 @@ mod vertices;
 mod weld;
 
 use std::borrow::Cow;
-use std::mem;
 
 use asset_runtime::Bounds;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::{Detail, bounds_of};
 use crate::import::scene::graph::{Geometry, Id, Material, Mesh, Primitive, Scene, Topology};
 use simplify::Simplifier;
-use vertices::Draft;
+use vertices::{Draft, Selection};
 
-pub(super) struct CookedMesh {
-    pub vertices: Vec<Vertices>,
+pub(super) struct CookedMesh<'a> {
+    pub vertices: Vec<Vertices<'a>>,
     /// The full detail comes first.
     pub levels: Vec<Level>,
 }
 
 /// What the draws of one primitive share.
-pub(super) struct Vertices {
-    /// Its indices have moved to the draws.
-    pub geometry: Geometry,
+pub(super) struct Vertices<'a> {
+    /// Mostly the scene's own, so that vertices are copied only into the product. Its indices do
+    /// not count.
+    pub source: Cow<'a, Geometry>,
+    /// The vertices of `source` that the product holds, in the order of their first use.
+    pub chosen: Vec<u32>,
     pub material: Option<Id<Material>>,
     pub bounds: Bounds,
+}
+
+impl Vertices<'_> {
+    /// The chosen items of one of the source's lists.
+    pub fn pick<T: Copy>(&self, list: &[T]) -> impl Iterator<Item = T> {
+        self.chosen.iter().map(|&vertex| list[vertex as usize])
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        self.pick(&self.source.positions)
+    }
 }
 
 pub(super) struct Level {
@@ -48,20 +61,23 @@ pub(super) struct Draw {
     pub indices: Vec<u32>,
 }
 
-impl CookedMesh {
-    pub fn full_detail(&self) -> impl Iterator<Item = &Vertices> {
+impl<'a> CookedMesh<'a> {
+    pub fn full_detail(&self) -> impl Iterator<Item = &Vertices<'a>> {
         self.levels[0].draws.iter().map(|draw| &self.vertices[draw.vertices])
     }
 
     /// Adds a level that has vertices of its own.
-    fn push(&mut self, primitives: &[Primitive], geometries: Vec<Geometry>, error: f32) {
-        let draws = primitives.iter().zip(geometries).map(|(primitive, mut geometry)| {
-            let indices = mem::take(&mut geometry.indices);
-            let bounds = bounds_of(geometry.positions.iter().copied());
-            self.vertices.push(Vertices { geometry, material: primitive.material, bounds });
-            Draw { vertices: self.vertices.len() - 1, indices }
+    fn push(&mut self, primitives: &[Primitive], drafts: Vec<Draft<'a>>, error: f32) {
+        let first = self.vertices.len();
+        let level = drafts.into_par_iter().zip(primitives).enumerate().map(|(at, (draft, it))| {
+            let Selection { vertices: chosen, indices } = Selection::used_by(draft.indices);
+            let (source, material) = (draft.vertices, it.material);
+            let mut vertices = Vertices { source, chosen, material, bounds: Bounds::default() };
+            vertices.bounds = bounds_of(vertices.positions());
+            (vertices, Draw { vertices: first + at, indices })
         });
-        let draws = draws.collect();
+        let (vertices, draws): (Vec<_>, _) = level.unzip();
+        self.vertices.extend(vertices);
         self.push_draws(draws, error);
     }
 
@@ -71,24 +87,30 @@ impl CookedMesh {
     }
 }
 
-pub(super) fn mesh(
+pub(super) fn mesh<'a>(
     scene: &Scene,
-    mesh: &Mesh,
-    supplied: &[Vec<Primitive>],
+    mesh: &'a Mesh,
+    supplied: &'a [Vec<Primitive>],
     detail: &Detail,
-) -> CookedMesh {
-    let ready = |primitives: &[Primitive], share: f32| -> Vec<Geometry> {
-        let mut drafts: Vec<_> = primitives.par_iter().map(|it| complete(it, scene)).collect();
+) -> CookedMesh<'a> {
+    let ready = |primitives: &'a [Primitive], share: f32| {
+        let mut drafts: Vec<_> =
+            primitives.par_iter().map(|it| complete(it, scene, mesh)).collect();
         if share < 1.0 {
             drafts = simplified(drafts, share, detail.lock_border);
         }
-        let ordered = drafts.into_par_iter().map(order::for_drawing);
-        ordered.zip(primitives).map(|(it, primitive)| padded(it, primitive, scene, mesh)).collect()
+        drafts.par_iter_mut().for_each(|it| order::for_cache(&mut it.indices, &it.vertices));
+        drafts
     };
 
-    let full = ready(&mesh.primitives, detail.simplify);
-    let made = if supplied.is_empty() { make_levels(&full, detail) } else { Vec::new() };
-    let measure = |primitives: &Vec<Primitive>| {
+    let (mut full, mut made) = (ready(&mesh.primitives, detail.simplify), Vec::new());
+    if supplied.is_empty() && !detail.lods.is_empty() {
+        // The levels share these vertices, so they must have their final numbers.
+        let compact: Vec<_> = full.into_par_iter().map(Draft::compact).collect();
+        made = make_levels(&compact, detail);
+        full = compact.into_iter().map(Draft::from).collect();
+    }
+    let measure = |primitives: &'a Vec<Primitive>| {
         let level = ready(primitives, 1.0);
         let error = distance::between(&full, &level);
         (level, error)
@@ -106,15 +128,27 @@ pub(super) fn mesh(
     cooked
 }
 
-/// Welds a primitive's geometry, and gives its triangles the normals and tangents that they need.
-fn complete<'a>(primitive: &'a Primitive, scene: &Scene) -> Draft<'a> {
+/// Welds a primitive's geometry, and gives it all that its mesh and its material need.
+fn complete<'a>(primitive: &'a Primitive, scene: &Scene, mesh: &Mesh) -> Draft<'a> {
+    let material = primitive.material.map(|material| &scene[material]);
     let mut draft = weld::weld(&primitive.geometry);
+    if draft.vertices.morph_deltas.len() != mesh.morph_targets.len() {
+        draft.vertices.to_mut().morph_deltas.resize(mesh.morph_targets.len(), Default::default());
+    }
+
+    // A script may give a textured material to a mesh that has no coordinates for it.
+    let sets = material.into_iter().flat_map(Material::textures).map(|it| it.uv_set as usize + 1);
+    for _ in draft.vertices.uv_sets.len()..sets.max().unwrap_or(0) {
+        let zeros = vec![Vec2::ZERO; draft.vertices.positions.len()];
+        draft.vertices.to_mut().uv_sets.push(zeros);
+    }
+
     if draft.vertices.topology == Topology::Triangles {
         if draft.vertices.normals.is_none() {
             draft = normals::flat(&draft).into();
         }
         if draft.vertices.tangents.is_none()
-            && let Some(uv_set) = primitive.material.and_then(|it| tangents::uv_set(&scene[it]))
+            && let Some(uv_set) = material.and_then(tangents::uv_set)
         {
             draft = tangents::mikktspace(&draft, uv_set).into();
         }
@@ -129,23 +163,8 @@ fn simplified(drafts: Vec<Draft>, share: f32, lock_border: bool) -> Vec<Draft> {
     whole.into_iter().zip(kept).map(draft).collect()
 }
 
-/// Adds zeros for the morph targets of the mesh, and the coordinates that the material reads.
-fn padded(mut geometry: Geometry, primitive: &Primitive, scene: &Scene, mesh: &Mesh) -> Geometry {
-    geometry.morph_deltas.resize(mesh.morph_targets.len(), Default::default());
-    // A script may give a textured material to a mesh that has no coordinates for it.
-    let textures = primitive.material.into_iter().flat_map(|material| scene[material].textures());
-    let sets = textures.map(|it| it.uv_set as usize + 1).max().unwrap_or(0);
-    for _ in geometry.uv_sets.len()..sets {
-        geometry.uv_sets.push(vec![Vec2::ZERO; geometry.positions.len()]);
-    }
-    geometry
-}
-
 /// Each level starts from the full detail, so its error is against that, and not a sum.
 fn make_levels(full: &[Geometry], detail: &Detail) -> Vec<Level> {
-    if detail.lods.is_empty() {
-        return Vec::new();
-    }
     let simplifier = Simplifier::new(full, detail.lock_border);
     let level = |&share: &f32| {
         let (kept, error) = simplifier.keep(share);

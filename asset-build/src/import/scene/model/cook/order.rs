@@ -1,14 +1,8 @@
-//! Orders triangles for the GPU's vertex cache, and vertices for its fetches.
+//! Orders triangles for the GPU's vertex cache.
 
 use super::patches;
-use super::vertices::{Draft, Selection};
+use super::vertices::Selection;
 use crate::import::scene::graph::{Geometry, Topology};
-
-/// Also drops the vertices that nothing uses.
-pub(super) fn for_drawing(mut draft: Draft) -> Geometry {
-    for_cache(&mut draft.indices, &draft.vertices);
-    draft.compact()
-}
 
 /// Points and lines keep their order.
 pub(super) fn for_cache(indices: &mut [u32], geometry: &Geometry) {

@@ -1,19 +1,19 @@
-//! Meshes: first all of their vertices, then all of their indices, and then what ties them up.
+//! Meshes: first all of their indices, then all of their vertices, and then what ties them up.
 //!
-//! Each array is freed once it is written, so that a large scene is not in memory once more.
+//! In that order, a large scene's indices are freed before its vertices take room.
 
 use std::mem;
 
 use asset_runtime::Bounds;
 use asset_runtime::layout::model::{self as layout, Header, Optional};
 use asset_runtime::layout::{Span, Writer};
-use bytemuck::{Pod, cast_slice};
+use bytemuck::Pod;
 use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::json::{Component, Document, Object, Target};
 use super::{Output, props};
-use crate::import::scene::graph::{Geometry, Mesh, MorphDeltas, Topology};
+use crate::import::scene::graph::{Mesh, MorphDeltas, Topology};
 use crate::import::scene::model::bounds::{bounds_of, union};
 use crate::import::scene::model::contents::Contents;
 use crate::import::scene::model::cook::{CookedMesh, Draw, Vertices};
@@ -25,38 +25,43 @@ pub(super) struct Meshes {
 }
 
 /// A primitive in both forms. Its indices are filled in for each level that draws it.
-#[derive(Clone)]
 struct Written {
     record: layout::Primitive,
     object: Object,
 }
 
+/// The indices of one draw, in both forms.
+struct Indices {
+    bytes: Span<u8>,
+    size: u32,
+    accessor: usize,
+}
+
 pub(super) fn all(out: &mut Output, contents: &Contents, mut cooked: Vec<CookedMesh>) -> Meshes {
     let Output { tables, json } = out;
-    let (vertex_bytes, shared) = tables.section(|tables| {
-        let mut writer = VertexWriter { tables, json };
-        let mut write = |vertices| writer.primitive(vertices, contents);
-        let lists =
-            cooked.iter_mut().map(|mesh| mesh.vertices.iter_mut().map(&mut write).collect());
-        lists.collect::<Vec<Vec<_>>>()
-    });
-    let (index_bytes, levels) = tables.section(|tables| {
-        let meshes = cooked.iter_mut().zip(shared).map(|(mesh, shared)| {
+    let (index_bytes, indices) = tables.section(|tables| {
+        let meshes = cooked.iter_mut().map(|CookedMesh { vertices, levels }| {
             let mut write = |it: &mut Draw| {
-                indexed(tables, json, &shared[it.vertices], mem::take(&mut it.indices))
+                Indices::write(tables, json, mem::take(&mut it.indices), &vertices[it.vertices])
             };
-            mesh.levels
-                .iter_mut()
-                .map(|level| level.draws.iter_mut().map(&mut write).collect())
-                .collect()
+            levels.iter_mut().map(|it| it.draws.iter_mut().map(&mut write).collect()).collect()
         });
         meshes.collect::<Vec<Vec<Vec<_>>>>()
+    });
+    let (vertex_bytes, shared) = tables.section(|tables| {
+        let mut write = |vertices| VertexWriter { tables, json, vertices }.primitive(contents);
+        let lists = cooked.iter().map(|mesh| mesh.vertices.iter().map(&mut write).collect());
+        lists.collect::<Vec<Vec<_>>>()
     });
 
     // Nodes know a mesh by one number in both forms, so the coarser levels go after all meshes.
     let (mut records, mut coarser) = (Vec::new(), Vec::new());
-    for ((&mesh, cooked), levels) in contents.meshes.iter().zip(&cooked).zip(levels) {
-        let mesh = &contents.scene[mesh];
+    for (at, (cooked, indices)) in cooked.iter().zip(indices).enumerate() {
+        let mesh = &contents.scene[contents.meshes[at]];
+        let drawn = |(draw, indices): (&Draw, Indices)| indices.of(&shared[at][draw.vertices]);
+        let levels: Vec<Vec<_>> = (cooked.levels.iter().zip(indices))
+            .map(|(level, indices)| level.draws.iter().zip(indices).map(drawn).collect())
+            .collect();
         records.push(record(tables, mesh, cooked, &levels));
         let mut objects = describe(mesh, cooked, levels, contents.meshes.len() + coarser.len());
         json.meshes.extend(objects.next());
@@ -112,52 +117,62 @@ fn describe(
     })
 }
 
-fn indexed(
-    tables: &mut Writer<Header>,
-    json: &mut Document,
-    shared: &Written,
-    indices: Vec<u32>,
-) -> Written {
-    fn write<T: Component>(span: Span<T>, json: &mut Document, shared: &Written) -> Written {
-        let Written { record, object } = shared.clone();
-        let view = json.view(span, Some(Target::Indices));
-        let (indices, index_size) = (span.cast(), size_of::<T>() as u32);
-        Written {
-            record: layout::Primitive { indices, index_size, ..record },
-            object: object.with("indices", json.accessor(view, span, 1)),
+impl Indices {
+    fn write(
+        tables: &mut Writer<Header>,
+        json: &mut Document,
+        indices: Vec<u32>,
+        vertices: &Vertices,
+    ) -> Self {
+        // The index 65,535 would restart the primitive, and takes one vertex more than this.
+        if vertices.chosen.len() <= usize::from(u16::MAX) {
+            let narrow: Vec<_> = indices.into_iter().map(|index| index as u16).collect();
+            Self::at(tables.push(&narrow), json)
+        } else {
+            Self::at(tables.push(&indices), json)
         }
     }
 
-    // The index 65,535 would restart the primitive, and takes one vertex more than this.
-    if shared.record.vertices.positions.len() <= usize::from(u16::MAX) {
-        let narrow: Vec<_> = indices.iter().map(|&index| index as u16).collect();
-        write(tables.push(&narrow), json, shared)
-    } else {
-        write(tables.push_owned(indices), json, shared)
+    fn at<T: Component>(span: Span<T>, json: &mut Document) -> Self {
+        let view = json.view(span, Some(Target::Indices));
+        let accessor = json.accessor(view, span, 1);
+        Self { bytes: span.cast(), size: size_of::<T>() as u32, accessor }
+    }
+
+    fn of(self, shared: &Written) -> Written {
+        Written {
+            record: layout::Primitive {
+                indices: self.bytes,
+                index_size: self.size,
+                ..shared.record
+            },
+            object: shared.object.clone().with("indices", self.accessor),
+        }
     }
 }
 
+/// Writes the chosen items of each list of one primitive.
 struct VertexWriter<'a> {
     tables: &'a mut Writer<Header>,
     json: &'a mut Document,
+    vertices: &'a Vertices<'a>,
 }
 
 impl VertexWriter<'_> {
-    fn primitive(&mut self, vertices: &mut Vertices, contents: &Contents) -> Written {
-        let mut geometry = mem::take(&mut vertices.geometry);
-        let (topology, count) = (geometry.topology, geometry.positions.len());
-        let material = vertices.material.map(|material| contents.materials.number(material));
+    fn primitive(&mut self, contents: &Contents) -> Written {
+        let Vertices { source, material, .. } = self.vertices;
+        let material = material.map(|material| contents.materials.number(material));
         let mut attributes = Object::default();
         let (deltas, targets): (Vec<_>, Vec<_>) =
-            geometry.morph_deltas.drain(..).map(|deltas| self.target(deltas, count)).unzip();
+            source.morph_deltas.iter().map(|deltas| self.target(deltas)).unzip();
         let record = layout::Primitive {
-            corners: topology.corners() as u32,
+            corners: source.topology.corners() as u32,
             material: Optional::new(material),
             index_size: 0,
             indices: Span::default(),
-            vertices: self.vertices(&mut attributes, geometry, vertices.bounds, &deltas),
+            vertices: self.attributes(&mut attributes, &deltas),
         };
-        let mode = match topology {
+        let mode = match source.topology {
             Topology::Points => 0,
             Topology::Lines => 1,
             Topology::Triangles => 4,
@@ -166,49 +181,66 @@ impl VertexWriter<'_> {
         Written { record, object: object.with("material", material).with("mode", mode) }
     }
 
-    fn vertices(
+    fn attributes(
         &mut self,
         names: &mut Object,
-        geometry: Geometry,
-        bounds: Bounds,
         deltas: &[layout::MorphDeltas],
     ) -> layout::Vertices {
-        let influences = geometry.influences.into_iter().flatten();
-        let (joints, weights): (Vec<_>, Vec<_>) =
-            influences.map(|it| (it.joints, it.weights)).unzip();
-        let custom = geometry.custom.into_iter().map(|it| layout::Numbers {
-            values: self.attribute(names, &it.name, &it.values, it.width),
-            name: self.tables.text(&it.name),
+        let vertices @ Vertices { source, chosen, bounds, .. } = self.vertices;
+        let influences = || source.influences.iter().flat_map(|list| vertices.pick(list));
+        let custom = source.custom.iter().map(|it| {
+            let row = |&vertex: &u32| &it.values[vertex as usize * it.width..][..it.width];
+            let values = chosen.iter().flat_map(row).copied();
+            layout::Numbers {
+                values: self.attribute::<f32, _>(names, &it.name, values, it.width),
+                name: self.tables.text(&it.name),
+            }
         });
         let custom: Vec<_> = custom.collect();
         layout::Vertices {
-            bounds,
-            positions: self.positions(names, geometry.positions, bounds),
-            normals: self.floats(names, "NORMAL", geometry.normals),
-            tangents: self.floats(names, "TANGENT", geometry.tangents),
-            uv_sets: self.sets(names, "TEXCOORD", geometry.uv_sets),
-            color_sets: self.sets(names, "COLOR", geometry.color_sets),
-            joints: self.attribute(names, "JOINTS_0", joints.as_flattened(), 4).cast(),
-            weights: self.floats(names, "WEIGHTS_0", Some(weights)),
+            bounds: *bounds,
+            positions: self.positions(names, &source.positions, *bounds),
+            normals: self.floats(names, "NORMAL", source.normals.as_deref()),
+            tangents: self.floats(names, "TANGENT", source.tangents.as_deref()),
+            uv_sets: self.sets(names, "TEXCOORD", &source.uv_sets),
+            color_sets: self.sets(names, "COLOR", &source.color_sets),
+            joints: self.attribute::<u16, _>(
+                names,
+                "JOINTS_0",
+                influences().map(|it| it.joints),
+                4,
+            ),
+            weights: self.attribute::<f32, _>(
+                names,
+                "WEIGHTS_0",
+                influences().map(|it| it.weights),
+                4,
+            ),
             custom: self.tables.push(&custom),
             morph_deltas: self.tables.push(deltas),
         }
     }
 
     /// Every target moves positions, if only by nothing, so that a shader need not ask.
-    fn target(&mut self, deltas: MorphDeltas, vertices: usize) -> (layout::MorphDeltas, Object) {
-        let positions = deltas.positions.unwrap_or_else(|| vec![Vec3::ZERO; vertices]);
-        let bounds = bounds_of(positions.iter().copied());
+    fn target(&mut self, deltas: &MorphDeltas) -> (layout::MorphDeltas, Object) {
+        let positions = match &deltas.positions {
+            Some(positions) => positions,
+            None => &vec![Vec3::ZERO; self.vertices.source.positions.len()],
+        };
         let mut names = Object::default();
         let record = layout::MorphDeltas {
-            positions: self.positions(&mut names, positions, bounds),
-            normals: self.floats(&mut names, "NORMAL", deltas.normals),
-            tangents: self.floats(&mut names, "TANGENT", deltas.tangents),
+            positions: self.positions(
+                &mut names,
+                positions,
+                bounds_of(self.vertices.pick(positions)),
+            ),
+            normals: self.floats(&mut names, "NORMAL", deltas.normals.as_deref()),
+            tangents: self.floats(&mut names, "TANGENT", deltas.tangents.as_deref()),
         };
         (record, names)
     }
 
-    fn positions(&mut self, names: &mut Object, list: Vec<Vec3>, bounds: Bounds) -> Span<[f32; 3]> {
+    fn positions(&mut self, names: &mut Object, list: &[Vec3], bounds: Bounds) -> Span<[f32; 3]> {
         let span = self.floats(names, "POSITION", Some(list));
         self.json.set_last_range(&bounds.min, &bounds.max);
         span
@@ -218,9 +250,9 @@ impl VertexWriter<'_> {
         &mut self,
         names: &mut Object,
         prefix: &str,
-        sets: Vec<Vec<T>>,
+        sets: &[Vec<T>],
     ) -> Span<Span<U>> {
-        let spans: Vec<_> = (sets.into_iter().enumerate())
+        let spans: Vec<_> = (sets.iter().enumerate())
             .map(|(set, list)| self.floats(names, &format!("{prefix}_{set}"), Some(list)))
             .collect();
         self.tables.push(&spans)
@@ -231,24 +263,27 @@ impl VertexWriter<'_> {
         &mut self,
         names: &mut Object,
         name: &str,
-        list: Option<Vec<T>>,
+        list: Option<&[T]>,
     ) -> Span<U> {
-        let width = size_of::<T>() / size_of::<f32>();
-        self.attribute::<f32>(names, name, cast_slice(&list.unwrap_or_default()), width).cast()
+        let (vertices, width) = (self.vertices, size_of::<T>() / size_of::<f32>());
+        let write = |list| self.attribute::<f32, _>(names, name, vertices.pick(list), width).cast();
+        list.map(write).unwrap_or_default()
     }
 
-    /// Lists the attribute's accessor in `names`, unless there are no numbers.
-    fn attribute<T: Component>(
+    /// Writes items that are made of `C`, with `width` of those for each vertex. Lists the
+    /// attribute's accessor in `names`, unless there are no items.
+    fn attribute<C: Component, T: Pod>(
         &mut self,
         names: &mut Object,
         name: &str,
-        numbers: &[T],
+        items: impl Iterator<Item = T>,
         width: usize,
     ) -> Span<T> {
-        let span = self.tables.push(numbers);
+        let span = self.tables.push_each(items);
         if !span.is_empty() {
-            let view = self.json.view(span, Some(Target::Vertices));
-            names.0.insert(name.into(), self.json.accessor(view, span, width).into());
+            let numbers = span.cast::<C>();
+            let view = self.json.view(numbers, Some(Target::Vertices));
+            names.0.insert(name.into(), self.json.accessor(view, numbers, width).into());
         }
         span
     }
