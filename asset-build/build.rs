@@ -1,6 +1,7 @@
 //! Fingerprints the code that shapes products, so that no cached step outlives it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::process::Command;
 use std::{env, fs, io};
 
 use walkdir::WalkDir;
@@ -18,6 +19,9 @@ fn main() -> io::Result<()> {
         }
     }
     env::var_os("CARGO_CFG_FEATURE").hash(&mut hasher);
+    // The standard library shapes products too, as by the order of an unstable sort.
+    let rustc = env::var("RUSTC").map_err(io::Error::other)?;
+    Command::new(rustc).arg("--version").output()?.stdout.hash(&mut hasher);
 
     println!("cargo::rustc-env=ASSET_BUILD_SOURCES={:016x}", hasher.finish());
     for name in ["TARGET", "OPT_LEVEL"] {

@@ -77,9 +77,14 @@ struct Package {
 }
 
 impl Package {
-    /// A git source holds its commit.
+    /// A git source holds its commit. The dependencies tell of some of the features.
     fn identity(&self) -> impl Serialize {
-        (&self.name, &self.version, self.checksum.as_ref().or(self.source.as_ref()))
+        (
+            &self.name,
+            &self.version,
+            self.checksum.as_ref().or(self.source.as_ref()),
+            &self.dependencies,
+        )
     }
 }
 

@@ -79,6 +79,7 @@ pub(super) fn hold_off(cache: &Path) -> Option<File> {
 }
 
 /// Removes files until at most `limit` bytes are left, once no run holds that off.
+#[cfg(feature = "cli")]
 pub(crate) fn trim(cache: &Path, limit: u64) -> Trimmed {
     let _lock = lock_file(cache).filter(|file| file.lock().is_ok());
     remove_oldest(cache, limit, &HashSet::new())

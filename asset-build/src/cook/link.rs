@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use asset_runtime::internal::lookup;
+use asset_runtime::internal::{check_kind, lookup};
 use asset_runtime::{AssetPath, FindError, Kind};
 
 use super::Listing;
@@ -92,12 +92,8 @@ impl Listing {
         let sibling = |label: Option<&str>, expected: Option<Kind>| {
             let path = path_of(job, label);
             let found = output.part(&path, label)?.kind;
-            match expected {
-                Some(expected) if expected != found => {
-                    Err(FindError::WrongKind { path, expected, found }.into())
-                }
-                _ => Ok(Target { path, kind: found, job: job.clone() }),
-            }
+            check_kind(path.as_str(), found, expected.unwrap_or(found))?;
+            Ok(Target { path, kind: found, job: job.clone() })
         };
         match reference {
             Reference::Sibling(label) => sibling(label.as_deref(), None),

@@ -12,6 +12,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::memo::Run;
 use crate::import::Content;
 use crate::plan::Job;
+use crate::plan::source::Input;
 
 #[derive(Default)]
 pub(super) struct Tracker(HashMap<Name, Tracked>);
@@ -109,6 +110,9 @@ impl Tracker {
         if generation < tracked.generation && !tracked.awaited {
             return;
         }
+        // An image inside a scene goes when the scene no longer uses it, which is no fault.
+        let is_embedded = |(job, _): &Basis| matches!(job.source.input, Input::Embedded(_));
+        let has_gone = basis.is_none() && tracked.basis.as_ref().is_some_and(is_embedded);
         (tracked.generation, tracked.basis) = (generation.max(tracked.generation), basis);
 
         match result {
@@ -135,7 +139,7 @@ impl Tracker {
                 if std::mem::take(&mut tracked.awaited) || (is_new && tracked.wanted) {
                     send(&Reply::Failed { name, message: error.to_string() }, &[]);
                 }
-                news.errors.extend(is_new.then_some(error));
+                news.errors.extend((is_new && !has_gone).then_some(error));
             }
         }
     }

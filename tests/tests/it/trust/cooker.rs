@@ -7,6 +7,7 @@ use std::{fs, io};
 use asset_runtime::Kind;
 use asset_runtime::wire::{Described, Launch, Name, Reply, Request};
 use asset_tests::edits::Edits;
+use asset_tests::samples::gltf;
 use asset_tests::servers::Server;
 use asset_tests::{Game, Probe, damaged, write};
 use serde_json::Value;
@@ -30,15 +31,20 @@ impl Cooker {
         command.current_dir(launch.folder).env_clear().env("ASSET_TESTS_BUILD_SCRIPT", "1");
         command.envs(launch.variables.into_iter().filter_map(|(name, it)| Some((name, it?))));
         command.envs(variables.iter().cloned()).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        let mut child =
+            command.stderr(fs::File::create(edits.path("said")).unwrap()).spawn().unwrap();
         Self { replies: BufReader::new(child.stdout.take().unwrap()), child }
     }
 
     fn ask(&mut self, request: &Request) -> (Reply, Vec<u8>) {
         request.write(self.child.stdin.as_mut().unwrap()).unwrap();
+        self.reply()
+    }
+
+    /// The next that is more than news of a change.
+    fn reply(&mut self) -> (Reply, Vec<u8>) {
         loop {
-            let reply = Reply::read(&mut self.replies, |_| {});
-            let reply = reply.unwrap_or_else(|error| panic!("{request:?}: {error}"));
+            let reply = Reply::read(&mut self.replies, |_| {}).expect("the cooker should run on");
             let mut bytes = vec![0; if let Reply::Product { size, .. } = reply { size } else { 0 }];
             self.replies.read_exact(&mut bytes).unwrap();
             Reply::finish(&mut self.replies).unwrap();
@@ -86,6 +92,7 @@ fn the_cooker_answers_any_request_and_ends_quietly_on_one_that_is_malformed() {
         } else {
             Request::Cook { call, text, kind }
         };
+        println!("{request:?}");
         let reply = cooker.ask(&request).0;
         let is_answer = match (&request, &reply) {
             (Request::Load { name, .. }, Reply::Product { asset, .. }) => *name == asset.name,
@@ -95,6 +102,26 @@ fn the_cooker_answers_any_request_and_ends_quietly_on_one_that_is_malformed() {
         assert!(is_answer, "{request:?}: {reply:?}");
     }
     cooker.end(b"{\"Load\":{\"name\":\xff");
+}
+
+#[test]
+fn an_image_that_leaves_its_scene_is_no_error() {
+    let pixel = "data:image/png;base64,\
+        iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==";
+    let (_folder, edits) = project(0);
+    write(&edits.path("art/sign.gltf"), gltf(pixel, 10497));
+    let mut cooker = Cooker::start(&edits, &[]);
+    let (Reply::Product { links, .. }, _) = cooker.ask(&load("art/sign.gltf", Kind::Model)) else {
+        panic!("the scene should cook")
+    };
+    cooker.ask(&load(&links[0].name.text, Kind::Texture));
+
+    write(&edits.path("draft"), gltf("../assets/a/hull.png", 10497));
+    fs::rename(edits.path("draft"), edits.path("art/sign.gltf")).unwrap();
+    while !matches!(cooker.reply().0, Reply::Failed { name, .. } if name == links[0].name) {}
+    cooker.ask(&load("list.txt", Kind::Text));
+    cooker.end(b"");
+    assert_eq!(fs::read_to_string(edits.path("said")).unwrap(), "");
 }
 
 #[test]

@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::time::Instant;
 use std::{fs, thread};
 
+use asset_build::rhai::Engine;
 use asset_build::{CookedAsset, Target};
 use asset_tests::edits::{Edit, Edits};
 use asset_tests::servers::SECRET;
-use asset_tests::{Game, Probe, Watch, files};
+use asset_tests::{Game, Probe, Project, Watch, files, target};
 use fastrand::Rng;
 use tempfile::TempDir;
 
@@ -228,4 +229,14 @@ fn a_release_build_is_always_rerun_unless_cargo_downloaded_the_package() {
     assert!(is_always_rerun("release", true));
     assert!(!is_always_rerun("debug", false));
     assert!(!is_always_rerun("registry/src/pack-1.0.0", true));
+}
+
+#[test]
+fn a_script_function_that_was_chosen_by_the_target_is_not_taken_for_another() {
+    let project = Project::with(&[("build.rhai", r#"generate("a.txt", || chosen());"#)]);
+    for triple in ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"] {
+        let register = move |engine: &mut Engine| _ = engine.register_fn("chosen", move || triple);
+        let cooked = project.cook_with(|build| build.target(target(triple)).script_api(register));
+        assert_eq!(cooked.bytes("a.txt"), triple.as_bytes());
+    }
 }
