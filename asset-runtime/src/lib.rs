@@ -5,6 +5,8 @@
 
 mod catalog;
 mod changes;
+#[cfg(feature = "mint")]
+mod convert;
 #[cfg(feature = "serde")]
 mod decode;
 mod entry;
@@ -32,6 +34,8 @@ pub mod wire;
 
 pub use catalog::FindError;
 pub use changes::Changes;
+#[cfg(feature = "mint")]
+pub use convert::Convert;
 #[cfg(feature = "serde")]
 pub use decode::DataError;
 pub use folder::Folder;

@@ -1,29 +1,35 @@
-//! Draws the first frame to a PNG file, with no window.
+//! Draws a moment just after the start to a PNG file, with no window.
 
-use std::fs;
 use std::path::Path;
 
 use crate::Result;
-use crate::renderer::{Gpu, Renderer};
-use crate::world::World;
+use crate::frame::Frame;
+use crate::gpu::Gpu;
+use crate::level::Level;
+use crate::race::Race;
+use crate::renderer::Renderer;
 
 /// A copy from the GPU needs rows that are a multiple of 256 bytes, as these are.
 const WIDTH: u32 = 1280;
 const HEIGHT: u32 = 720;
 
-pub fn save(file: &Path) -> Result {
+pub fn save(level: &Level, file: &Path) -> Result {
     let gpu = Gpu::open(&wgpu::Instance::default(), None)?;
     let size = wgpu::Extent3d { width: WIDTH, height: HEIGHT, depth_or_array_layers: 1 };
     let format = wgpu::TextureFormat::Rgba8UnormSrgb;
-    let target = gpu.target(size, format, 1);
-    let frame = World::load()?.frame(0.0, WIDTH as f32 / HEIGHT as f32);
+    let target = gpu.target(size, format, 1, wgpu::TextureUsages::COPY_SRC);
+    let mut race = Race::new(level);
+    while race.seconds() < 1.0 {
+        race.step(level, None);
+    }
+    let frame = Frame::new(level, &race, 0.0, glam::vec2(WIDTH as f32, HEIGHT as f32));
     Renderer::new(&gpu, &target, format).draw(&frame, &target);
 
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, WIDTH, HEIGHT);
     encoder.set_color(png::ColorType::Rgba);
     encoder.write_header()?.write_image_data(&read_back(&gpu, target.texture())?)?;
-    fs::write(file, png).map_err(|error| format!("cannot write {}: {error}", file.display()).into())
+    crate::write(file, &png)
 }
 
 fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<wgpu::BufferView> {

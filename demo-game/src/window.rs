@@ -1,4 +1,4 @@
-//! Shows the race in a window, and reloads it when an asset is saved.
+//! Plays the race in a window, and reloads it when an asset is saved.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -6,18 +6,24 @@ use std::time::Instant;
 use wgpu::CurrentSurfaceTexture;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Window, WindowId};
 
-use crate::renderer::{Gpu, Renderer};
-use crate::world::World;
+use crate::frame::Frame;
+use crate::gpu::Gpu;
+use crate::input::{self, Keys, Recording};
+use crate::level::Level;
+use crate::race::{Race, STEP};
+use crate::renderer::Renderer;
 use crate::{Result, assets};
 
-pub fn run() -> Result {
+/// Returns the keys of the last race.
+pub fn play() -> Result<Recording> {
     let mut app = App(None);
     EventLoop::new().map_err(|_| "there is no display")?.run_app(&mut app)?;
-    app.0.transpose().map(drop)
+    Ok(app.0.ok_or("the window never opened")??.recording)
 }
 
 /// Empty until the event loop lets us open a window.
@@ -35,8 +41,16 @@ impl ApplicationHandler for App {
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
             WindowEvent::Resized(_) => game.fit_window(),
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, .. },
+                ..
+            } => match key {
+                KeyCode::Escape => event_loop.exit(),
+                _ => game.key(key, state.is_pressed()),
+            },
             WindowEvent::RedrawRequested => {
                 game.reload();
+                game.catch_up();
                 game.draw();
                 game.window.request_redraw();
             }
@@ -46,8 +60,13 @@ impl ApplicationHandler for App {
 }
 
 struct Game {
-    world: World,
-    start: Instant,
+    level: Level,
+    race: Race,
+    keys: Keys,
+    recording: Recording,
+    last_frame: Instant,
+    /// The seconds that the race is behind the clock.
+    late: f32,
     window: Arc<Window>,
     gpu: Gpu,
     surface: wgpu::Surface<'static>,
@@ -70,8 +89,20 @@ impl Game {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         config.view_formats = vec![config.format.add_srgb_suffix()];
 
-        let (world, start) = (World::load()?, Instant::now());
-        let mut game = Self { world, start, window, gpu, surface, config, renderer: None };
+        let level = Level::load()?;
+        let mut game = Self {
+            race: Race::new(&level),
+            level,
+            keys: Keys::new(),
+            recording: Recording::default(),
+            last_frame: Instant::now(),
+            late: 0.0,
+            window,
+            gpu,
+            surface,
+            config,
+            renderer: None,
+        };
         game.fit_window();
         Ok(game)
     }
@@ -83,13 +114,47 @@ impl Game {
         self.renderer = None;
     }
 
+    fn key(&mut self, key: KeyCode, is_pressed: bool) {
+        let letter = match key {
+            KeyCode::KeyW | KeyCode::ArrowUp => 'W',
+            KeyCode::KeyA | KeyCode::ArrowLeft => 'A',
+            KeyCode::KeyS | KeyCode::ArrowDown => 'S',
+            KeyCode::KeyD | KeyCode::ArrowRight => 'D',
+            KeyCode::KeyR if is_pressed => return self.restart(),
+            _ => return,
+        };
+        self.keys.remove(&letter);
+        self.keys.extend(is_pressed.then_some(letter));
+    }
+
+    fn restart(&mut self) {
+        (self.race, self.recording) = (Race::new(&self.level), Recording::default());
+    }
+
+    fn catch_up(&mut self) {
+        /// A longer wait, as for a reload, pauses the race.
+        const LONGEST_FRAME: f32 = 0.25;
+        let before = std::mem::replace(&mut self.last_frame, Instant::now());
+        self.late += (self.last_frame - before).as_secs_f32().min(LONGEST_FRAME);
+        while self.late >= STEP {
+            self.late -= STEP;
+            self.recording.push(&self.keys);
+            if let Some(event) = self.race.step(&self.level, Some(input::controls(&self.keys))) {
+                println!("{event}");
+            }
+        }
+    }
+
     /// A sealed build has no changes, so this needs no `cfg`.
     fn reload(&mut self) {
         if assets::changes().inspect(|asset| println!("Reloaded {asset}")).count() > 0 {
             self.renderer = None;
-            match World::load() {
-                Ok(world) => self.world = world,
+            match Level::load() {
+                Ok(level) => self.level = level,
                 Err(error) => eprintln!("{error}"),
+            }
+            if self.race.cars.len() != self.level.tuning.cars.len() {
+                self.restart();
             }
         }
     }
@@ -103,8 +168,8 @@ impl Game {
         let format = self.config.view_formats[0];
         let view = wgpu::TextureViewDescriptor { format: Some(format), ..Default::default() };
         let target = picture.texture.create_view(&view);
-        let aspect_ratio = self.config.width as f32 / self.config.height as f32;
-        let frame = self.world.frame(self.start.elapsed().as_secs_f32(), aspect_ratio);
+        let size = glam::vec2(self.config.width as f32, self.config.height as f32);
+        let frame = Frame::new(&self.level, &self.race, self.late, size);
         let renderer =
             self.renderer.get_or_insert_with(|| Renderer::new(&self.gpu, &target, format));
         renderer.draw(&frame, &target);

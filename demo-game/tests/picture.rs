@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Cursor;
+use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
@@ -15,6 +16,10 @@ fn run(configure: impl FnOnce(&mut Command) -> &mut Command) -> (bool, String) {
     let output = configure(command.env_remove("DISPLAY")).output().unwrap();
     let said = [output.stdout, output.stderr].concat();
     (output.status.success(), String::from_utf8_lossy(&said).into())
+}
+
+fn numbers(text: &str) -> Vec<f32> {
+    text.split_whitespace().filter_map(|word| word.parse().ok()).collect()
 }
 
 fn pixels(file: &Path) -> Vec<[u8; 4]> {
@@ -35,7 +40,7 @@ fn the_screenshot_is_the_picture_in_the_docs() {
     }
     assert!(succeeded, "{said}");
 
-    // Drivers differ a little along edges. One missing car is about 2,000 pixels.
+    // Drivers differ a little along edges. The farthest car is about 2,000 pixels.
     let pairs = pixels(&file).into_iter().zip(pixels(&workspace().join("docs/demo.png")));
     let differing =
         pairs.filter(|(a, b)| a.iter().zip(b).any(|(a, &b)| a.abs_diff(b) > 48)).count();
@@ -61,9 +66,37 @@ fn with_no_display_it_draws_to_a_file() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn with_no_gpu_it_lists_what_the_scripts_placed() {
+fn with_no_gpu_the_computer_drives_a_lap() {
     let no_drivers = tempfile::tempdir().unwrap();
     let (succeeded, said) = run(|demo| demo.env("VK_DRIVER_FILES", no_drivers.path()));
     assert!(succeeded, "{said}");
-    assert_says(&said, &[NO_GPU, "13 x tracks/meadow.glb#lightpole", "3 x cars/racer.glb#body"]);
+    assert_says(&said, &[NO_GPU, "Lap 1 took"]);
+}
+
+#[test]
+fn a_barrier_stops_the_car_in_a_recorded_lap() {
+    /// `art/make.py` puts the barriers' face at 99.6, and the bumper reaches about 2.5 m ahead.
+    const AT_THE_BARRIERS: Range<f32> = 96.5..97.6;
+
+    let lap = workspace().join("demo-game/tests/lap.txt");
+    let (succeeded, said) = run(|demo| demo.arg("--replay").arg(&lap));
+    assert!(succeeded, "{said}");
+    let (_, after) = said.split_once("Hit props/barrier.glb#collider at ").expect(&said);
+    assert!(numbers(after)[0] > 60.0, "the car came slowly:\n{said}");
+
+    // The first change of keys lifts the throttle, which has been down since the start.
+    let first_change = after.lines().find(|line| line.contains("km/h at")).expect(&said);
+    let [_seconds, speed, x, _z] = numbers(first_change)[..] else { panic!("{said}") };
+    assert!(speed < 2.0 && AT_THE_BARRIERS.contains(&x), "{said}");
+    assert_says(after, &["Lap 1 took"]);
+    assert_eq!(run(|demo| demo.arg("--replay").arg(&lap)).1, said);
+}
+
+#[test]
+fn a_bad_recording_is_refused_at_its_line() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "30 W\r\n12\r\nfull throttle\r\n").unwrap();
+    let (succeeded, said) = run(|demo| demo.arg("--replay").arg(file.path()));
+    assert!(!succeeded, "{said}");
+    assert_says(&said, &[":3: expected steps and keys"]);
 }

@@ -1,10 +1,10 @@
-// Turns each scene in `cars/` into a prefab.
+// Turns each scene in `cars/` into a prefab and a collider.
 
 import "scripts/lamps" as lamps;
 
 fn update_manifest(scene, manifest) {
     manifest.skip_default();
-    let car = manifest.prefab("car");
-    car.entity("Body", #{ mesh: manifest.mesh("body", scene.find("Body")) });
-    lamps::add(scene, car);
+    manifest.collider("bumper", "Bumper", #{ shape: "capsule" });
+    let body = scene.node("Body");
+    lamps::add(manifest.prefab("car").entity(body, #{ mesh: manifest.mesh("body", body) }), body);
 }

@@ -27,6 +27,7 @@ mod gltf;
 mod gpu_meshes;
 #[cfg(feature = "gpu")]
 mod gpu_upload;
+mod mint;
 #[cfg(all(feature = "gltf", feature = "texture"))]
 mod models;
 #[cfg(all(unix, feature = "cli", feature = "default"))]
