@@ -17,6 +17,18 @@ impl Digest {
         Ok(Self(blake3::Hasher::new().update_reader(reader)?.finalize().into()))
     }
 
+    /// Also writes what it reads.
+    pub fn of_copy(from: impl io::Read, to: impl io::Write) -> io::Result<Self> {
+        struct Tee<R, W>(R, W);
+        impl<R: io::Read, W: io::Write> io::Read for Tee<R, W> {
+            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+                let count = self.0.read(buffer)?;
+                self.1.write_all(&buffer[..count]).map(|()| count)
+            }
+        }
+        Self::of_reader(Tee(from, to))
+    }
+
     /// Hashes a value through an encoding that is the same on every host.
     pub fn of(value: &impl Serialize) -> Self {
         Self::of_bytes(&postcard::to_stdvec(value).expect("keys are plain data"))

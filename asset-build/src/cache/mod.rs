@@ -105,6 +105,16 @@ impl Cache {
         }
     }
 
+    /// Checks a blob while it goes to `path`, so that a large one is never in memory. On a failure,
+    /// `path` is as it was, and [`Self::get`] tells whether the cache is at fault.
+    pub fn copy(&self, blob: Blob, path: &Path) -> io::Result<()> {
+        let from = fs::File::open(self.location(blob))?;
+        disk::replace_with(path, |to| match Digest::of_copy(from, to)? == blob.digest {
+            true => Ok(()),
+            false => Err(io::ErrorKind::InvalidData.into()),
+        })
+    }
+
     pub fn location(&self, blob: Blob) -> PathBuf {
         self.file("blobs", blob.digest)
     }

@@ -84,7 +84,10 @@ fn update_files(world: &World, files: &Files, out: &Path, earlier: Option<&Recei
     }
     obsolete.iter().try_for_each(|name| remove(out, name))?;
     let stale = kept.into_par_iter().filter(|(name, blob)| !holds(world, out, name, blob.digest));
-    stale.chain(added).try_for_each(|(name, blob)| replace(out, name, &world.cache.get(*blob)?))
+    stale.chain(added).try_for_each(|&(ref name, blob)| {
+        let copied = world.cache.copy(blob, &out.join(name));
+        copied.or_else(|_| replace(out, name, &world.cache.get(blob)?))
+    })
 }
 
 /// The files in `out` that the journal says are ours, and the manifest too if that is wanted.

@@ -87,6 +87,16 @@ fn any_damage_to_the_cache_is_a_miss() {
 }
 
 #[test]
+fn a_damaged_product_is_not_exported() {
+    let project = Project::with(&[("a.txt", "whole")]);
+    project.cook();
+    for blob in files(&project.beside("cache/blobs")) {
+        fs::write(blob, "wrong").unwrap();
+    }
+    assert_eq!(fs::read_to_string(project.export().join("a.txt")).unwrap(), "whole");
+}
+
+#[test]
 fn a_cache_that_cannot_be_written_costs_one_warning() {
     let blocked = project();
     fs::write(blocked.beside("cache"), "a file in the way").unwrap();

@@ -23,7 +23,7 @@ fn damaged_real_files_are_refused_or_give_sound_products() {
                 companion.exists().then(|| project.copy(companion, ""));
             }
             let file = fs::read(original).unwrap();
-for seed in 0..20 {
+            for seed in 0..20 {
                 project.write(&format!("{seed}.{extension}"), damaged(&file, seed));
             }
             refused += project.assert_no_panic();
