@@ -60,6 +60,24 @@ impl Diagnostic {
         self
     }
 
+    /// For a syntax error in `text`: points out a character on its line that only looks like code.
+    pub(crate) fn unmask_lookalike(self, text: &str) -> Self {
+        let line = self.line().and_then(|line| text.lines().nth((line as usize).checked_sub(1)?));
+        let name = |c| match c {
+            '\u{a0}' | '\u{202f}' => Some("a no-break space"),
+            '\u{200b}' | '\u{feff}' => Some("a zero-width space"),
+            '\u{3000}' => Some("a full-width space"),
+            '“' | '”' | '‘' | '’' => Some("a curly quote"),
+            _ => None,
+        };
+        match line.and_then(|line| line.chars().find_map(name)) {
+            Some(name) => {
+                self.hint(format!("this line holds {name}; outside text, type a plain one"))
+            }
+            None => self,
+        }
+    }
+
     /// Suggests the choice nearest to a wrong `word`, or else lists some.
     pub(crate) fn suggest<'a>(
         self,

@@ -30,7 +30,7 @@ impl Sidecar {
             let fault = Diagnostic::new(error.message()).hint(
                 "write each setting as `key = value`, with text in quotes; in a path, use `/`",
             );
-            at(error.span().map_or(0, |span| span.start)).blame(fault)
+            at(error.span().map_or(0, |span| span.start)).blame(fault).unmask_lookalike(&text)
         })?;
 
         let (mut layer, mut source, mut scene_key) = (Layer::new(Scope::OneSource), None, None);

@@ -69,7 +69,9 @@ impl Modules {
             }
             _ => self.step.read_text(path)?,
         };
-        let mut ast = engine.compile(text).map_err(|error| diagnose(error.into(), path, engine))?;
+        let mut ast = engine
+            .compile(&text)
+            .map_err(|error| diagnose(error.into(), path, engine).unmask_lookalike(&text))?;
         ast.set_source(path.as_str());
         let ast = Arc::new(ast);
         compiled.lock().unwrap().insert(path.clone(), ast.clone());

@@ -3,6 +3,7 @@
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::prelude::*;
@@ -18,6 +19,9 @@ pub(super) const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
 /// A folder's entries are shared out among threads in parts of at least this many.
 const PART: usize = 256;
 
+/// Folders that each link twice to the next would double the listing at every step.
+const MAX_LINKED_FOLDERS: usize = 10_000;
+
 /// Sorted by path.
 pub(super) fn scan(roots: &[Root], outputs: &[PathBuf]) -> Result<Vec<Listed>> {
     let mut files: Vec<Listed> = Vec::new();
@@ -29,9 +33,15 @@ pub(super) fn scan(roots: &[Root], outputs: &[PathBuf]) -> Result<Vec<Listed>> {
                 .hint("mount the folder under another name"));
         }
 
-        let walk = Walk { roots, outputs, found: Mutex::default() };
+        let walk = Walk { roots, outputs, found: Mutex::default(), linked_folders: 0.into() };
         let top = Folder { path: root.name.clone(), location: root.folder.clone(), is_named: true };
         rayon::scope(|scope| walk.list(top, scope));
+        if walk.linked_folders.into_inner() > MAX_LINKED_FOLDERS {
+            let (folder, most) = (root.given.display(), MAX_LINKED_FOLDERS);
+            let error =
+                Diagnostic::new(format!("`{folder}` holds more than {most} symlinks to folders"));
+            return Err(error.hint("remove the links that lead to folders with further links"));
+        }
         // Ordering the folders first leaves little for the sort of all files.
         let mut found = walk.found.into_inner().unwrap();
         found.sort_by(|a, b| a[0].0.cmp(&b[0].0));
@@ -55,6 +65,7 @@ struct Walk<'a> {
     outputs: &'a [PathBuf],
     /// The files of each folder that has any.
     found: Mutex<Vec<Vec<Listed>>>,
+    linked_folders: AtomicUsize,
 }
 
 struct Folder {
@@ -118,6 +129,11 @@ impl Walk<'_> {
         let is_end = |folder| fs::canonicalize(folder).is_ok_and(|folder| folder == end);
         if metadata.is_dir() && location.ancestors().skip(1).any(is_end) {
             return Err(unreadable(&"it links to a folder that holds it"));
+        }
+        if metadata.is_dir()
+            && self.linked_folders.fetch_add(1, Ordering::Relaxed) >= MAX_LINKED_FOLDERS
+        {
+            return Err(unreadable(&"there are too many symlinks"));
         }
         Ok(metadata)
     }

@@ -104,6 +104,7 @@ impl File {
                 _ => REMEDY,
             };
             self.place(&error, Diagnostic::new(error.message()).hint(hint))
+                .unmask_lookalike(&self.text)
         })
     }
 

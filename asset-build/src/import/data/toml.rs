@@ -18,7 +18,10 @@ impl Json {
     pub fn new(toml: &str) -> Result<Self> {
         let table = DeTable::parse(toml).map_err(|error| {
             let offset = error.span().unwrap_or_default().start;
-            Diagnostic::new(error.message()).at_offset(toml, offset).hint(REMEDY)
+            Diagnostic::new(error.message())
+                .at_offset(toml, offset)
+                .hint(REMEDY)
+                .unmask_lookalike(toml)
         })?;
         let mut json = Self { text: String::new(), origins: Vec::new() };
         json.add(&Spanned::new(0..0, DeValue::Table(table.into_inner()))).map_err(|offset| {

@@ -153,6 +153,19 @@ fn rules_and_sidecars_work_as_windows_saves_them() {
 }
 
 #[test]
+fn a_pasted_character_that_looks_like_code_is_named() {
+    for (name, text, cause) in [
+        ("build.rhai", "\nshun(“a”);", "a curly quote"),
+        ("a.asset.toml", "\nmips\u{a0}= true", "a no-break space"),
+        ("a.toml", "\na\u{200b} = 1", "a zero-width space"),
+        ("a.json", "[\n\u{a0}1]", "a no-break space"),
+        ("a.ron", "[\n“a”]", "a curly quote"),
+    ] {
+        assert_says(&Project::with(&[(name, text)]).error(), &[&format!("{name}:2: "), cause]);
+    }
+}
+
+#[test]
 fn a_comment_ends_with_its_line_however_that_ends() {
     for end in ["\n", "\r\n", "\r"] {
         let project = Project::with(&[

@@ -122,3 +122,17 @@ fn a_ktx2_file_that_is_flipped_or_swizzled_is_refused() {
     assert_refused(&with(b"\x12\0\0\0KTXorientation\0ru\0\0\0\0\0"), &["a.ktx2: ", "`ru`"]);
     assert_refused(&with(b"\x10\0\0\0KTXswizzle\0bgra\0\0\0\0\0\0\0"), &["a.ktx2: ", "`bgra`"]);
 }
+
+#[test]
+fn opaque_bc1_never_turns_transparent() {
+    const BC1_RGB_SRGB: u8 = 132;
+    let with = |block: [u8; 8]| {
+        let mut file = cook("a.dds", &dds(b"DXT1", [4, 4], 1, &block), "").bytes().to_vec();
+        file[12] = BC1_RGB_SRGB;
+        project("a.ktx2", &file, "")
+    };
+    for opaque in [[0, 0, 9, 9, 0b10_01_10, 0, 0, 0], [9, 9, 0, 0, 0b11, 0, 0, 0]] {
+        assert!(level(with(opaque).cook().bytes("a.ktx2"), 0).pixels().all(|it| it[3] == 255));
+    }
+    assert_refused(&with([0, 0, 9, 9, 0b11, 0, 0, 0]), &["a.ktx2: ", "transparent"]);
+}

@@ -266,3 +266,18 @@ fn what_no_limit_can_stop_in_time_still_names_its_file() {
         one("a.frag", "#version 450\nlayout(location = 0) in float a[100000000];\nvoid main() {}");
     assert_says(&check(&shader, "unlimited", 1), &["error: a.frag: processing stopped"]);
 }
+
+#[test]
+fn symlinks_to_folders() {
+    let doubling = |levels: usize| {
+        let project = one(&format!("{levels}/a.txt"), "");
+        for (level, name) in (0..levels).flat_map(|level| [(level, "a"), (level, "b")]) {
+            let folder = project.root().join(level.to_string());
+            std::fs::create_dir_all(&folder).unwrap();
+            std::os::unix::fs::symlink(format!("../{}", level + 1), folder.join(name)).unwrap();
+        }
+        project
+    };
+    assert_refused(&doubling(30), &["more than 10000 symlinks"]);
+    assert_works(&doubling(8));
+}

@@ -59,6 +59,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<CookedFile> {
                 stored.len()
             )));
         }
+        let is_rgb_bc1 = matches!(format, Format::BC1_RGB_UNORM_BLOCK | Format::BC1_RGB_SRGB_BLOCK);
+        if is_rgb_bc1 && stored.as_chunks().0.iter().any(has_fixed_black) {
+            return Err(unsupported("BC1 without alpha whose black would turn transparent"));
+        }
         texels.append(&stored, texture.levels.push_mut(Vec::new()));
     }
     Ok(CookedFile { texture, states_curve: true })
@@ -78,6 +82,14 @@ fn check_metadata((key, value): (&str, &[u8])) -> Result<()> {
     } else {
         Err(unsupported(format_args!("the {key} `{}`", value.escape_ascii())))
     }
+}
+
+/// Whether a BC1 block uses the code that is black without alpha, and transparent with it. wgpu
+/// knows only the second form.
+fn has_fixed_black(&[a, b, c, d, codes @ ..]: &[u8; 8]) -> bool {
+    let codes = u32::from_le_bytes(codes);
+    u16::from_le_bytes([a, b]) <= u16::from_le_bytes([c, d])
+        && codes & (codes >> 1) & 0x5555_5555 != 0
 }
 
 fn decompress(stored: &[u8], length: usize) -> Result<Vec<u8>> {
