@@ -6,6 +6,9 @@ use std::{fs, fs::File};
 
 use crate::diagnostic::Diagnostic;
 
+/// Starts the name of each temporary file.
+const TEMPORARY: &str = ".tmp-asset-build-";
+
 /// Fills a temporary file beside `path`, then renames it. Missing folders are made.
 pub(crate) fn replace_with(
     path: &Path,
@@ -13,7 +16,9 @@ pub(crate) fn replace_with(
 ) -> io::Result<()> {
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     // `make_in` leaves the permissions to the umask, where `tempfile_in` would make them private.
-    let create = || tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+    let create = || {
+        tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))
+    };
     let mut temporary = match create() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             fs::create_dir_all(folder)?;
@@ -38,6 +43,11 @@ pub(crate) fn update(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         return Ok(());
     }
     replace(path, bytes).map_err(|error| cannot_write(path, &error))
+}
+
+/// Whether this is a file that is being filled, or that a killed build has left.
+pub(crate) fn is_temporary(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(TEMPORARY.as_bytes()))
 }
 
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {

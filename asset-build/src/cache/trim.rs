@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 
 use super::{Cache, envelope};
 use crate::diagnostic::Result;
+use crate::disk;
 use crate::settings::expected;
 
 const SIZE_VARIABLE: &str = "ASSET_BUILD_CACHE_SIZE";
@@ -125,6 +126,6 @@ fn remove_oldest(cache: &Path, limit: u64, in_use: &HashSet<PathBuf>) -> Trimmed
 fn is_ours(path: &Path, last_use: SystemTime) -> bool {
     let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
     let is_abandoned = last_use.elapsed().is_ok_and(|age| age > LONGEST_WRITE);
-    (stem.starts_with(b".tmp") && is_abandoned)
+    (disk::is_temporary(path) && is_abandoned)
         || (stem.len() >= 32 && stem.iter().all(u8::is_ascii_hexdigit))
 }

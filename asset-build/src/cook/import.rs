@@ -111,8 +111,11 @@ impl<'a> Import<'a> {
             #[cfg(feature = "data")]
             Recipe::Data => {
                 let (path, schema) = (file(job), world.extensions.schema_of(subject));
-                let key =
-                    Digest::of(&(recipe, path, schema.map(|(index, _)| (index, world.program()))));
+                let key = Digest::of(&(
+                    recipe,
+                    path,
+                    schema.map(|(index, _)| (index, world.program(), &*world.target)),
+                ));
                 pure(
                     key,
                     Box::new(move |bytes| {

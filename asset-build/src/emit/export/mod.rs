@@ -1,16 +1,19 @@
 //! Writes the products and `assets.json` into a folder that may hold other files too.
 
+mod journal;
 mod manifest;
 mod names;
 mod receipt;
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::path::{Component, Path};
 use std::sync::Arc;
 use std::{fs, io};
 
 use rayon::prelude::*;
 
+use self::journal::JOURNAL;
 use self::manifest::MANIFEST;
 use self::names::Files;
 use self::receipt::{Receipt, holds};
@@ -21,14 +24,10 @@ use crate::digest::Digest;
 use crate::disk;
 use crate::engine::{World, pool};
 
-/// Lists the files that are ours while the manifest may not, in case the export is killed.
-const JOURNAL: &str = ".assets-journal.json";
-
 /// Brings `out` up to date, unless an asset has an error.
 pub(crate) fn run(world: &Arc<World>, out: &Path) -> Result<()> {
     let sealed = Sealed::read(&Receipt::location(world, out));
     let receipt = sealed.as_ref().and_then(Sealed::open::<Receipt>);
-    let receipt = receipt.filter(|receipt| receipt.describes(world, out));
     if let Some(receipt) = receipt.as_ref().filter(|receipt| receipt.is_current(world, out)) {
         world.replay(&receipt.summary);
         return Ok(());
@@ -43,6 +42,9 @@ pub(crate) fn run(world: &Arc<World>, out: &Path) -> Result<()> {
 
 fn write(listing: &Listing, out: &Path, earlier: Option<&Receipt>) -> Result<()> {
     let world = &listing.plan.world;
+    let _turn = take_turn(out)?;
+    // Another export may have had its turn meanwhile.
+    let earlier = earlier.filter(|receipt| receipt.describes(world, out));
     let files = Files::of(&listing.assets);
     let (manifest, copied) = rayon::join(
         || manifest::render(listing, &files).map(|text| (Digest::of_bytes(&text), text)),
@@ -60,11 +62,22 @@ fn write(listing: &Listing, out: &Path, earlier: Option<&Receipt>) -> Result<()>
     Ok(())
 }
 
+/// Waits for any other export into `out`, where the system can lock a folder.
+fn take_turn(out: &Path) -> Result<Option<File>> {
+    fs::create_dir_all(out).map_err(|error| disk::cannot_write(out, &error))?;
+    Ok(File::open(out).ok().filter(|folder| folder.lock().is_ok()))
+}
+
 fn update_files(world: &World, files: &Files, out: &Path, earlier: Option<&Receipt>) -> Result<()> {
     // A receipt names the same files as its manifest, and is much quicker to read.
-    let noted = noted_files(out, earlier.is_none())?;
+    let unfinished = journal::read(out);
+    let was_killed = unfinished.is_some();
+    let noted = noted_files(out, unfinished.unwrap_or_default(), earlier.is_none())?;
     let received = earlier.iter().flat_map(|receipt| &receipt.files).map(|&(name, _)| name);
     let mut obsolete: HashSet<&str> = received.chain(noted.iter().map(String::as_str)).collect();
+    if was_killed {
+        journal::clear_leftovers(out, obsolete.iter().copied());
+    }
     let (kept, added): (Vec<_>, Vec<_>) =
         files.all.iter().partition(|(name, _)| obsolete.remove(&**name));
 
@@ -78,10 +91,7 @@ fn update_files(world: &World, files: &Files, out: &Path, earlier: Option<&Recei
         return Err(in_the_way(&out.join(name)));
     }
 
-    if !added.is_empty() {
-        let unlisted = noted.iter().chain(added.iter().map(|(name, _)| name));
-        replace(out, JOURNAL, &serde_json::to_vec(&unlisted.collect::<Vec<_>>())?)?;
-    }
+    journal::begin(out, added.iter().map(|(name, _)| &**name))?;
     obsolete.iter().try_for_each(|name| remove(out, name))?;
     let stale = kept.into_par_iter().filter(|(name, blob)| !holds(world, out, name, blob.digest));
     stale.chain(added).try_for_each(|&(ref name, blob)| {
@@ -90,10 +100,8 @@ fn update_files(world: &World, files: &Files, out: &Path, earlier: Option<&Recei
     })
 }
 
-/// The files in `out` that the journal says are ours, and the manifest too if that is wanted.
-fn noted_files(out: &Path, with_manifest: bool) -> Result<Vec<String>> {
-    let journal = fs::read(out.join(JOURNAL)).unwrap_or_default();
-    let mut files: Vec<String> = serde_json::from_slice(&journal).unwrap_or_default();
+/// The journal's `files`, and the manifest's if that is wanted, as far as they lie within `out`.
+fn noted_files(out: &Path, mut files: Vec<String>, with_manifest: bool) -> Result<Vec<String>> {
     if with_manifest && let Ok(text) = fs::read(out.join(MANIFEST)) {
         files.extend(manifest::files(&text).ok_or_else(|| in_the_way(&out.join(MANIFEST)))?);
     }
@@ -109,25 +117,21 @@ fn replace(out: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     disk::replace(&path, bytes).map_err(|error| disk::cannot_write(&path, &error))
 }
 
-/// Removes a file, and each folder that this leaves empty.
+/// Removes a file, and each folder that is then empty. A killed export may have done a part of
+/// that, or put a folder in the file's place.
 fn remove(out: &Path, name: &str) -> Result<()> {
     let path = out.join(name);
-    match fs::remove_file(&path) {
-        Ok(()) => {
-            let _ = path
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != out)
-                .try_for_each(fs::remove_dir);
-            Ok(())
-        }
-        Err(error)
-            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
-        {
-            Ok(())
-        }
-        Err(error) => Err(disk::cannot_write(&path, &error)),
+    if let Err(error) = fs::remove_file(&path)
+        && path.is_file()
+    {
+        return Err(disk::cannot_write(&path, &error));
     }
+    for folder in path.ancestors().skip(1).take_while(|folder| *folder != out) {
+        if fs::remove_dir(folder).is_err_and(|error| error.kind() != io::ErrorKind::NotFound) {
+            break;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn in_the_way(path: &Path) -> Diagnostic {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::JOURNAL;
+use super::journal::JOURNAL;
 use super::manifest::MANIFEST;
 use crate::cache::Blob;
 use crate::cook::Asset;
@@ -69,7 +69,7 @@ fn file_name(asset: &Asset, unique: bool) -> String {
     let extension =
         asset.product.as_ref().and_then(|product| product.extension.as_deref()).unwrap_or(&own);
     if !extension.is_empty() && (name.len() > plain || extension != own) {
-        name += &format!(".{}", portable(extension));
+        name += &format!(".{}", portable(extension).replace('/', "."));
     }
     name
 }

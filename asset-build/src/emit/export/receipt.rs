@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::JOURNAL;
+use super::journal::JOURNAL;
 use super::manifest::MANIFEST;
 use crate::cache::envelope;
 use crate::digest::Digest;
@@ -38,7 +38,8 @@ impl Receipt<'_> {
 
     /// Whether an export would do nothing.
     pub fn is_current(&self, world: &World, out: &Path) -> bool {
-        world.would_repeat(&self.summary)
+        self.describes(world, out)
+            && world.would_repeat(&self.summary)
             && !out.join(JOURNAL).exists()
             && self.files.par_iter().all(|&(name, digest)| holds(world, out, name, digest))
     }

@@ -15,12 +15,11 @@ use tempfile::TempDir;
 
 use super::{Caller, Outcome, SETTLED, build_script, cargo_assets, project, seeds};
 
-/// How many sequences take turns.
-const TURNS: usize = 200;
-const ROUNDS: usize = 3;
+/// At most this many projects take turns.
+const PROJECTS: u64 = 60;
 
 /// One project, with the cache and the exports that it keeps throughout.
-struct Sequence {
+struct Checkout {
     edits: Edits,
     random: Rng,
     caller: Caller,
@@ -29,7 +28,7 @@ struct Sequence {
     _folder: TempDir,
 }
 
-impl Sequence {
+impl Checkout {
     fn new(seed: u64, caller: Caller) -> Self {
         let ((folder, edits), edited) = (project(seed), Instant::now());
         let expected = caller.clean(&edits);
@@ -39,7 +38,7 @@ impl Sequence {
 
     /// Builds once the stamps are trusted, so that the engine goes by them from then on.
     fn check_settled(&mut self) {
-        // Given enough sequences, the turns of the others have taken this long.
+        // Given enough projects, the turns of the others have taken this long.
         thread::sleep(SETTLED.saturating_sub(self.edited.elapsed()));
         self.check();
         if self.random.bool() {
@@ -48,9 +47,9 @@ impl Sequence {
         }
     }
 
-    /// Half of the edits are built at once, and the others only when they have settled.
+    /// Applies one sequence of edits. Half are built at once, the others when they have settled.
     fn edit(&mut self) {
-        (0..self.random.usize(1..=2)).for_each(|_| self.edits.apply_any());
+        (0..self.random.usize(1..=4)).for_each(|_| self.edits.apply_any());
         self.edited = Instant::now();
         let at_once = self.random.bool().then(|| self.caller.build(&self.edits, "cache", "out"));
         self.expected = self.caller.clean(&self.edits);
@@ -86,27 +85,26 @@ impl Sequence {
     }
 }
 
+/// Each project goes through three sequences or more, one on top of the other.
 fn run_sequences(seeds: Range<u64>, caller: Caller) {
-    for seeds in Vec::from_iter(seeds).chunks(TURNS) {
-        let mut all: Vec<_> = seeds.iter().map(|&seed| Sequence::new(seed, caller)).collect();
-        for _ in 0..ROUNDS {
-            for sequence in &mut all {
-                sequence.check_settled();
-                sequence.edit();
-            }
-        }
-        all.iter_mut().for_each(Sequence::check_settled);
+    let count = seeds.end - seeds.start;
+    let seeds = seeds.take(count.div_ceil(3).min(PROJECTS) as usize);
+    let mut all: Vec<_> = seeds.map(|seed| Checkout::new(seed, caller)).collect();
+    for index in (0..all.len()).cycle().take(count as usize) {
+        all[index].check_settled();
+        all[index].edit();
     }
+    all.iter_mut().for_each(Checkout::check_settled);
 }
 
 #[test]
 fn through_the_engine() {
-    run_sequences(seeds(12), Caller::ThisProcess);
+    run_sequences(seeds(60), Caller::ThisProcess);
 }
 
 #[test]
 fn through_the_command_line() {
-    let seeds = seeds(6);
+    let seeds = seeds(18);
     // Others than the engine's.
     run_sequences(seeds.start + (1 << 32)..seeds.end + (1 << 32), Caller::CommandLine);
 }
