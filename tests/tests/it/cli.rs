@@ -5,6 +5,7 @@ mod definitions;
 mod init;
 mod package;
 mod questions;
+mod reference;
 mod report;
 mod upkeep;
 

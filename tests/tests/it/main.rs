@@ -27,6 +27,8 @@ mod gltf;
 mod gpu_meshes;
 #[cfg(feature = "gpu")]
 mod gpu_upload;
+#[cfg(feature = "default")]
+mod manual;
 mod mint;
 #[cfg(all(feature = "gltf", feature = "texture"))]
 mod models;

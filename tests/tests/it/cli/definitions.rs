@@ -18,11 +18,11 @@ fn written(project: &Project, name: &str) -> PathBuf {
     project.beside("for editors").join(name)
 }
 
-fn read(name: &str) -> String {
+pub(super) fn read(name: &str) -> String {
     fs::read_to_string(written(&Project::new(), name)).unwrap()
 }
 
-fn manual(page: &str) -> String {
+pub(super) fn manual(page: &str) -> String {
     fs::read_to_string(workspace().join("docs").join(page)).unwrap()
 }
 
