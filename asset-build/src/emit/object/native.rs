@@ -1,10 +1,6 @@
-//! Object files, and the static libraries that hold them, for each kind of linker.
+//! ELF, COFF and Mach-O object files.
 
-use std::io::Cursor;
-
-use ar_archive_writer::{
-    ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream,
-};
+use ar_archive_writer::ArchiveKind;
 use asset_runtime::internal::Entry;
 use object::write::{
     MachOBuildVersion, Object, Relocation, SectionId, StandardSection, Symbol, SymbolId,
@@ -15,12 +11,12 @@ use object::{
     RelocationFlags, RelocationKind, SectionKind, SymbolFlags, SymbolKind, SymbolScope, elf, macho,
 };
 
+use super::Pointer;
 use crate::diagnostic::Result;
 use crate::target::{System, Target};
 
-/// The object format of a target. All that we write are little-endian.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Format {
+pub(crate) struct Format {
     binary: BinaryFormat,
     architecture: Architecture,
     /// Apple's linker wants to be told.
@@ -28,7 +24,6 @@ pub(super) struct Format {
 }
 
 impl Format {
-    /// `None` for a target whose linker we do not write for.
     pub fn of(target: &Target) -> Option<Self> {
         let big_endian = target
             .triple
@@ -68,40 +63,22 @@ impl Format {
         if matches!(self.architecture, Architecture::I386 | Architecture::Arm) { 4 } else { 8 }
     }
 
-    /// A static library of `objects`.
-    pub fn archive(self, name: &str, objects: Vec<Vec<u8>>) -> Result<Vec<u8>> {
-        let kind = match self.binary {
+    pub fn archive_kind(self) -> ArchiveKind {
+        match self.binary {
             BinaryFormat::Coff => ArchiveKind::Coff,
             BinaryFormat::MachO => ArchiveKind::Darwin,
             _ => ArchiveKind::Gnu,
-        };
-        let member = |(index, object)| {
-            NewArchiveMember::new(object, &DEFAULT_OBJECT_READER, format!("{name}_{index}.o"))
-        };
-        let members: Vec<_> = objects.into_iter().enumerate().map(member).collect();
-        let mut archive = Cursor::new(Vec::new());
-        write_archive_to_stream(&mut archive, &members, kind, false, Some(false))?;
-        Ok(archive.into_inner())
+        }
     }
 }
 
-/// One object file of read-only data. The linker can drop each definition by itself.
-pub(super) struct ObjectFile {
+/// Each definition is a section of its own, or on Apple's systems an atom.
+pub(crate) struct ObjectFile {
     object: Object<'static>,
     format: Format,
 }
 
-/// A word of a definition that holds the address of `symbol`, plus `addend`.
-pub(super) struct Pointer<'a> {
-    pub offset: usize,
-    pub symbol: &'a str,
-    pub addend: usize,
-}
-
 impl ObjectFile {
-    /// COFF counts sections in 16 bits.
-    pub const DEFINITION_LIMIT: usize = 30_000;
-
     pub fn new(format: Format) -> Self {
         let mut object = Object::new(format.binary, format.architecture, Endianness::Little);
         object.set_subsections_via_symbols();
@@ -134,8 +111,7 @@ impl ObjectFile {
         Self { object, format }
     }
 
-    /// Defines `name` as `bytes`, aligned to [`Entry::ALIGN`].
-    pub fn define(&mut self, name: &str, bytes: &[u8], pointers: &[Pointer]) -> Result<()> {
+    pub(super) fn define(&mut self, name: &str, bytes: &[u8], pointers: &[Pointer]) -> Result<()> {
         let section = self.section(name, !pointers.is_empty());
         let symbol = self.symbol(name);
         let start = self.object.add_symbol_data(symbol, section, bytes, Entry::ALIGN as u64);
