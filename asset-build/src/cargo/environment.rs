@@ -125,15 +125,16 @@ impl Environment {
     }
 
     /// Whether the assets have to lie inside the Rust library, at the price of slower rebuilds: a
-    /// `staticlib` is linked by a tool that has never heard of ours. iOS games are built so.
+    /// `staticlib` is linked by a tool that has never heard of ours. iOS games are built so, and a
+    /// package that is only a library may become part of one.
     pub fn must_bundle(&self) -> bool {
-        let manifest = fs::read_to_string(&self.manifest)
-            .ok()
-            .and_then(|text| text.parse::<toml::Table>().ok());
-        let types = manifest
-            .as_ref()
-            .and_then(|manifest| manifest.get("lib")?.get("crate-type")?.as_array());
-        self.target.system() == System::Ios
-            || types.is_some_and(|types| types.contains(&"staticlib".into()))
+        let text = fs::read_to_string(&self.manifest).unwrap_or_default();
+        let manifest: toml::Table = text.parse().unwrap_or_default();
+        let types = manifest.get("lib").and_then(|lib| lib.get("crate-type")?.as_array());
+        let is = |name: &str| types.is_some_and(|types| types.contains(&name.into()));
+        let has = |path| self.manifest.with_file_name(path).exists();
+        let is_program =
+            is("cdylib") || manifest.contains_key("bin") || has("src/main.rs") || has("src/bin");
+        self.target.system() == System::Ios || is("staticlib") || !is_program
     }
 }
