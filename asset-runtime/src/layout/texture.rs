@@ -39,8 +39,11 @@ pub struct Ktx2Level {
 }
 
 /// Removes the sRGB curve from a value between 0 and 1.
+///
+/// The systems' maths libraries disagree in the last bit, which rounding from `f64` hides.
 pub fn linear_from_srgb(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+    let value = f64::from(value);
+    (if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }) as f32
 }
 
 /// The bits of the nearest finite 16-bit float. NaN gives zero.

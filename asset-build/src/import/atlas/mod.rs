@@ -13,7 +13,9 @@ use rayon::prelude::*;
 use self::cell::Grid;
 use super::slot::{Filter, Role, Wrap};
 use super::texture::image::{Image, Raster, Sample, at_depth, with_raster};
-use super::texture::{self, Encoding, Format, Levels, MAX_SIDE, Quality, TextureSettings};
+use super::texture::{
+    self, Encoding, Format, GpuFamily, Levels, MAX_SIDE, Quality, TextureSettings,
+};
 use super::{Content, Imported, Product, Reference};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::settings::settings;
@@ -34,6 +36,8 @@ settings! {
         mip_levels: NonZeroU32 = NonZeroU32::new(3).expect("this is not zero"),
         /// How texels are stored. `gpu` is the usual compressed format of the target.
         format: Format = Format::Lossless,
+        /// The GPUs that `format = "gpu"` is for, if not those of the target.
+        gpu: Option<GpuFamily> = None,
         /// What the texels mean, which decides how they are filtered and compressed.
         role: Role = Role::Color,
         /// How long the encoder may search.
@@ -49,14 +53,15 @@ settings! {
 
 impl AtlasSettings {
     fn page_encoding(&self, system: System) -> Result<Encoding> {
-        let Self { format, role, quality, premultiply, mips, page_size, mip_levels, .. } = *self;
+        let Self { format, gpu, role, quality, premultiply, mips, page_size, mip_levels, .. } =
+            *self;
         if page_size.get() > MAX_SIDE {
             let error =
                 Diagnostic::new(format!("a `page_size` of {page_size} is too large for GPUs"));
             return Err(error.hint(format!("give {MAX_SIDE} or less")));
         }
         let page =
-            TextureSettings { format, role, quality, premultiply, mips, ..Default::default() };
+            TextureSettings { format, gpu, role, quality, premultiply, mips, ..Default::default() };
         let encoding = page.encoding(system)?;
         let levels = Levels(encoding.levels.count([page_size.get(); 2]).min(mip_levels.get()));
         Ok(Encoding { levels, ..encoding })

@@ -18,7 +18,7 @@ impl Storage {
     pub(super) fn blocks(self, role: Role, is_opaque: impl Fn() -> bool) -> Option<TextureFormat> {
         let astc = |block| TextureFormat::Astc { block, channel: AstcChannel::Unorm };
         let format = match self {
-            Self::Gpu(GpuFamily::Web)
+            Self::Gpu(GpuFamily::Any)
             | Self::Named(Format::Lossless | Format::Png | Format::Gpu) => {
                 return None;
             }

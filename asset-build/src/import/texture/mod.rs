@@ -11,7 +11,7 @@ mod shape;
 pub(crate) use cook::cook;
 pub(crate) use cooked::MAX_SIDE;
 pub(crate) use image::is_rotated;
-pub(crate) use settings::{Encoding, Format, Levels, Quality, TextureSettings};
+pub(crate) use settings::{Encoding, Format, GpuFamily, Levels, Quality, TextureSettings};
 
 use self::image::{Image, with_raster};
 use self::settings::Storage;

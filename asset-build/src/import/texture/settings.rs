@@ -50,10 +50,22 @@ choices! {
     }
 }
 
+choices! {
+    /// The GPUs that read the same compressed formats.
+    pub(crate) enum GpuFamily {
+        Desktop = "desktop",
+        Mobile = "mobile",
+        /// Either of the others, as in a browser, so no compressed format is safe.
+        Any = "any",
+    }
+}
+
 settings! {
     pub(crate) struct TextureSettings {
         /// How texels are stored. `gpu` is the usual compressed format of the target.
         format: Format = Format::Lossless,
+        /// The GPUs that `format = "gpu"` is for, if not those of the target.
+        gpu: Option<GpuFamily> = None,
         /// What the texels mean, which decides how they are filtered and compressed.
         role: Role = Role::Color,
         /// Whether smaller levels are made.
@@ -79,15 +91,6 @@ settings! {
         /// The rows in the grid of an array's layers.
         rows: Option<NonZeroU32> = None,
     }
-}
-
-/// The systems whose GPUs read the same compressed formats.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-pub(crate) enum GpuFamily {
-    Desktop,
-    Mobile,
-    /// Any of the others, so no compressed format is safe.
-    Web,
 }
 
 /// A [`Format`] on one system.
@@ -144,11 +147,14 @@ impl TextureSettings {
             return Err(error.hint("use `format = \"lossless\"`"));
         }
 
-        let storage = match (self.format, system) {
-            (Format::Gpu, System::Web) => Storage::Gpu(GpuFamily::Web),
-            (Format::Gpu, System::Android | System::Ios) => Storage::Gpu(GpuFamily::Mobile),
-            (Format::Gpu, _) => Storage::Gpu(GpuFamily::Desktop),
-            (format, _) => Storage::Named(format),
+        let family = self.gpu.unwrap_or(match system {
+            System::Web => GpuFamily::Any,
+            System::Android | System::Ios => GpuFamily::Mobile,
+            _ => GpuFamily::Desktop,
+        });
+        let storage = match self.format {
+            Format::Gpu => Storage::Gpu(family),
+            format => Storage::Named(format),
         };
         let mips = self.mips && self.format != Format::Png;
         let may_resize = self.max_size.is_some() || storage.block_side(self.role) > 1;

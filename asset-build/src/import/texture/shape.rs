@@ -105,9 +105,11 @@ fn project<S: Sample>(panorama: &Raster<S>, face: usize, role: Role) -> Raster<S
 }
 
 /// Samples a panorama bilinearly.
-fn look<S: Sample>(panorama: &Raster<S>, [x, y, z]: [f32; 3], role: Role) -> Light {
-    let u = (0.5 + x.atan2(-z) / TAU) * panorama.width as f32 - 0.5;
-    let v = x.hypot(z).atan2(y) / PI * panorama.height as f32 - 0.5;
+fn look<S: Sample>(panorama: &Raster<S>, direction: [f32; 3], role: Role) -> Light {
+    // In `f32`, the systems' maths libraries disagree.
+    let [x, y, z] = direction.map(f64::from);
+    let u = (0.5 + x.atan2(-z) as f32 / TAU) * panorama.width as f32 - 0.5;
+    let v = (x * x + z * z).sqrt().atan2(y) as f32 / PI * panorama.height as f32 - 0.5;
     let (left, top) = (u.floor(), v.floor());
     let texel = |u: f32, v: f32| {
         let row = panorama.row((v as u32).min(panorama.height - 1));

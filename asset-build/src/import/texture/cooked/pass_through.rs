@@ -103,7 +103,7 @@ fn is_read_by(format: TextureFormat, family: GpuFamily) -> bool {
         _ if !format.is_compressed() => true,
         GpuFamily::Desktop => bc.contains(&format.vk_format()),
         GpuFamily::Mobile => !bc.contains(&format.vk_format()),
-        GpuFamily::Web => false,
+        GpuFamily::Any => false,
     }
 }
 

@@ -44,8 +44,11 @@ macro_rules! image_variant {
     };
 }
 
+/// In `f64` for the same reason as [`linear_from_srgb`].
 fn srgb_from_linear(light: f32) -> f32 {
-    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+    let light = f64::from(light);
+    (if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 })
+        as f32
 }
 
 /// Rounds `unit * top` to a whole number from 0 to `top`. NaN gives 0.
