@@ -14,11 +14,12 @@ fn main() -> io::Result<()> {
         for entry in WalkDir::new(folder).sort_by_file_name() {
             let entry = entry?;
             if entry.file_type().is_file() {
-                (entry.file_name(), fs::read(entry.path())?).hash(&mut hasher);
+                // As text, since an `OsStr` hashes differently on Windows.
+                (entry.file_name().to_str(), fs::read(entry.path())?).hash(&mut hasher);
             }
         }
     }
-    env::var_os("CARGO_CFG_FEATURE").hash(&mut hasher);
+    env::var("CARGO_CFG_FEATURE").ok().hash(&mut hasher);
     // The standard library shapes products too, as by the order of an unstable sort.
     let rustc = env::var("RUSTC").map_err(io::Error::other)?;
     Command::new(rustc).arg("--version").output()?.stdout.hash(&mut hasher);

@@ -264,7 +264,7 @@ impl Build {
         if let Some(root) = roots.iter().find(|root| outputs.contains(&root.folder)) {
             return Err(Diagnostic::new(format!(
                 "`{}` holds sources, so the build must not write there",
-                root.folder.display()
+                root.given.display()
             ))
             .hint("choose another folder for the output and the cache"));
         }

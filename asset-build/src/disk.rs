@@ -2,7 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::{fs, fs::File};
+use std::time::Duration;
+use std::{fs, fs::File, thread};
 
 use crate::diagnostic::Diagnostic;
 
@@ -30,7 +31,27 @@ pub(crate) fn replace_with(
     fill(&mut writer)?;
     writer.flush()?;
     drop(writer);
-    temporary.persist(path).map(drop).map_err(|error| error.error)
+    // On Windows, `persist` fails on a long path, and while anyone is reading the old file.
+    let mut temporary = temporary.into_temp_path();
+    rename(&temporary, path)?;
+    temporary.disable_cleanup(true);
+    Ok(())
+}
+
+/// Windows refuses while a virus scanner, an indexer or a game has either file open. That passes.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let mut pauses = (0..11).map(|attempt| Duration::from_millis(1 << attempt));
+    loop {
+        let result = fs::rename(from, to);
+        match (result.as_ref().map_err(io::Error::raw_os_error), pauses.next()) {
+            (Err(Some(ACCESS_DENIED | SHARING_VIOLATION)), Some(pause)) if cfg!(windows) => {
+                thread::sleep(pause);
+            }
+            _ => return result,
+        }
+    }
 }
 
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -100,7 +100,7 @@ impl Cache {
                 let _ = read.and_then(|_| fs::remove_file(self.location(blob)));
                 self.found_damage.store(true, Ordering::Relaxed);
                 Err(Diagnostic::new("a file in the cache keeps getting damaged")
-                    .hint(format!("delete `{}`", self.folder.display())))
+                    .hint(format!("delete `{}`", dunce::simplified(&self.folder).display())))
             }
         }
     }
@@ -147,7 +147,7 @@ impl Cache {
 
     pub fn warning(&self) -> Option<Diagnostic> {
         let error = self.write_error.get()?;
-        let folder = self.folder.display();
+        let folder = dunce::simplified(&self.folder).display();
         Some(
             Diagnostic::new(format!("cannot write to the cache `{folder}`: {error}")).hint(
                 "the next build will redo this work; set ASSET_BUILD_CACHE to move the cache",

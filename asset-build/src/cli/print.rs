@@ -70,7 +70,10 @@ pub(super) fn changes(Changes { created, updated, next }: Changes) {
 pub(super) fn trimmed(cache: &Path, trimmed: &Trimmed) {
     let files = count(trimmed.removed_files, "file");
     let [removed, kept] = [trimmed.removed_bytes, trimmed.kept_bytes].map(ByteSize);
-    status("Removed", format_args!("{files}, {removed}; {kept} left in {}", cache.display()));
+    status(
+        "Removed",
+        format_args!("{files}, {removed}; {kept} left in {}", dunce::simplified(cache).display()),
+    );
 }
 
 pub(super) fn verified(Verified { steps, differing }: Verified) {

@@ -153,10 +153,11 @@ impl Sources {
         Some(self.file(path)?.and_then(read).map_err(|error| error.in_file(path)))
     }
 
-    /// Where an outside program finds a file, provided that it is still as it was listed.
+    /// Where an outside program finds a file, provided that it is still as it was listed. Few
+    /// programs on Windows take the canonical form, `\\?\C:\…`.
     pub fn location(&self, path: &SourcePath) -> Option<Result<&Path>> {
         Some(self.file(path)?.and_then(|file| match Stamp::of(&file.location) {
-            Ok(stamp) if stamp == file.stamp => Ok(&*file.location),
+            Ok(stamp) if stamp == file.stamp => Ok(dunce::simplified(&file.location)),
             _ => Err(self.disturbed(file).in_file(path)),
         }))
     }

@@ -120,9 +120,7 @@ impl Walk<'_> {
     /// Follows a symlink, if that is allowed.
     fn metadata(&self, entry: &DirEntry, location: &Path) -> Result<Metadata> {
         if !entry.file_type().is_ok_and(|it| it.is_symlink()) {
-            // What Windows lists of a file may be out of date, as for a hard link.
-            let metadata = if cfg!(windows) { fs::metadata(location) } else { entry.metadata() };
-            return metadata.map_err(|error| unreadable(&error));
+            return entry.metadata().map_err(|error| unreadable(&error));
         }
         let end = confine(location, self.roots)?;
         let metadata = fs::metadata(&end).map_err(|error| unreadable(&error))?;
@@ -155,7 +153,7 @@ impl File {
             return Err(Diagnostic::new(format!("larger than the limit of {limit} GiB"))
                 .hint("split the file, or `shun` it in build.rhai"));
         }
-        let stamp = Stamp::from(metadata);
+        let stamp = Stamp::listed(&location, metadata).map_err(|error| unreadable(&error))?;
         Ok(Arc::new(Self { location, stamp, digest: OnceLock::new(), suspect: false.into() }))
     }
 }
@@ -164,7 +162,10 @@ impl File {
 fn confine(link: &Path, roots: &[Root]) -> Result<PathBuf> {
     match fs::canonicalize(link) {
         Ok(end) if roots.iter().any(|root| end.starts_with(&root.folder)) => Ok(end),
-        Ok(end) => Err(outside_roots(&end.to_string_lossy()).context("this is a symlink")),
+        Ok(end) => {
+            Err(outside_roots(&dunce::simplified(&end).to_string_lossy())
+                .context("this is a symlink"))
+        }
         Err(error) => Err(unreadable(&error)),
     }
 }

@@ -31,15 +31,16 @@ pub(crate) struct Stamp {
     pub size: u64,
     /// Nanoseconds since 1970, like `changed`.
     modified: u64,
-    /// When the file's metadata last changed, which no program can set back. Where the system
-    /// does not tell that, when the file was created.
+    /// When the file's metadata last changed, which unzipping or copying does not set back.
     changed: u64,
     inode: u64,
 }
 
 impl Stamp {
-    pub fn of(path: &Path) -> io::Result<Self> {
-        fs::metadata(path).map(|metadata| Self::from(&metadata))
+    fn new(metadata: &fs::Metadata, changed: u64, inode: u64) -> Self {
+        // A file with no time is never trusted.
+        let modified = metadata.modified().map_or(u64::MAX, nanos);
+        Self { size: metadata.len(), modified, changed, inode }
     }
 
     /// Reads the file that has this stamp. It counts as not found if another has taken its place, or
@@ -51,9 +52,7 @@ impl Stamp {
     ) -> io::Result<T> {
         let file = fs::File::open(location)?;
         let content = read(&file)?;
-        (Self::from(&file.metadata()?) == self)
-            .then_some(content)
-            .ok_or(io::ErrorKind::NotFound.into())
+        (Self::of_open(&file)? == self).then_some(content).ok_or(io::ErrorKind::NotFound.into())
     }
 
     /// Whether any save after `now` will give another stamp.
@@ -71,20 +70,70 @@ impl Stamp {
     }
 }
 
-impl From<&fs::Metadata> for Stamp {
-    fn from(metadata: &fs::Metadata) -> Self {
-        #[cfg(unix)]
-        let (changed, inode) = {
-            use std::os::unix::fs::MetadataExt;
-            let whole = metadata.ctime().unsigned_abs().saturating_mul(1_000_000_000);
-            (whole.saturating_add(metadata.ctime_nsec().unsigned_abs()), metadata.ino())
-        };
-        #[cfg(not(unix))]
-        let (changed, inode) = (metadata.created().map_or(0, nanos), 0);
+#[cfg(unix)]
+impl Stamp {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        fs::metadata(path).map(|metadata| Self::from_metadata(&metadata))
+    }
 
-        // A file with no time is never trusted.
-        let modified = metadata.modified().map_or(u64::MAX, nanos);
-        Self { size: metadata.len(), modified, changed, inode }
+    /// The stamp of a file of which its folder's listing has told `metadata`.
+    pub fn listed(_: &Path, metadata: &fs::Metadata) -> io::Result<Self> {
+        Ok(Self::from_metadata(metadata))
+    }
+
+    fn of_open(file: &fs::File) -> io::Result<Self> {
+        file.metadata().map(|metadata| Self::from_metadata(&metadata))
+    }
+
+    fn from_metadata(metadata: &fs::Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        let whole = metadata.ctime().unsigned_abs().saturating_mul(1_000_000_000);
+        let changed = whole.saturating_add(metadata.ctime_nsec().unsigned_abs());
+        Self::new(metadata, changed, metadata.ino())
+    }
+}
+
+#[cfg(windows)]
+impl Stamp {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        use std::os::windows::fs::OpenOptionsExt;
+        // An editor's lock does not refuse this access.
+        let access = windows_sys::Win32::Storage::FileSystem::FILE_READ_ATTRIBUTES;
+        Self::of_open(&fs::File::options().access_mode(access).open(path)?)
+    }
+
+    /// NTFS's listings lag behind a file that is open, or that has a second hard link.
+    pub fn listed(location: &Path, _: &fs::Metadata) -> io::Result<Self> {
+        Self::of(location)
+    }
+
+    /// The standard library does not tell the change time. The creation time stands for the inode.
+    #[allow(unsafe_code)]
+    fn of_open(file: &fs::File) -> io::Result<Self> {
+        use std::os::windows::io::AsRawHandle;
+
+        use windows_sys::Win32::Storage::FileSystem::{
+            FILE_BASIC_INFO, FileBasicInfo, GetFileInformationByHandleEx,
+        };
+
+        /// Windows counts ticks of 100 ns from 1601.
+        const TICKS_UNTIL_1970: u64 = 116_444_736_000_000_000;
+
+        let mut info = FILE_BASIC_INFO::default();
+        let (buffer, size) = ((&raw mut info).cast(), size_of::<FILE_BASIC_INFO>() as u32);
+        // SAFETY: the handle is open, and the buffer has the type and size that the class asks for.
+        if unsafe {
+            GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, buffer, size)
+        } == 0
+        {
+            return Err(io::Error::last_os_error());
+        }
+        let ticks = info.ChangeTime.unsigned_abs().saturating_sub(TICKS_UNTIL_1970);
+        Ok(Self::new(
+            &file.metadata()?,
+            ticks.saturating_mul(100),
+            info.CreationTime.unsigned_abs(),
+        ))
     }
 }
 

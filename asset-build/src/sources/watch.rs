@@ -34,7 +34,11 @@ impl Watcher {
         ignored.retain(|output| !roots.iter().any(|root| root.folder.starts_with(output)));
         ignored
             .extend(roots.iter().flat_map(|root| VERSION_CONTROL.map(|it| root.folder.join(it))));
-        let matters = move |path: &PathBuf| !ignored.iter().any(|folder| path.starts_with(folder));
+        let folders: Vec<PathBuf> = roots.iter().map(|root| root.folder.clone()).collect();
+        let matters = move |path: &PathBuf| {
+            let lies_in = |folders: &[PathBuf]| folders.iter().any(|it| path.starts_with(it));
+            lies_in(&folders) && !lies_in(&ignored)
+        };
 
         let (sender, events) = mpsc::channel();
         let handle = move |event: notify::Result<Event>| {
@@ -49,6 +53,11 @@ impl Watcher {
         let watch = || {
             let mut watcher =
                 RecommendedWatcher::new(handle, Config::default().with_follow_symlinks(false))?;
+            // Windows tells of a renamed folder only to those who watch its parent.
+            for parent in roots.iter().filter_map(|it| it.folder.parent().filter(|_| cfg!(windows)))
+            {
+                let _ = watcher.watch(parent, RecursiveMode::NonRecursive);
+            }
             for root in roots {
                 watcher.watch(&root.folder, RecursiveMode::Recursive)?;
             }

@@ -30,6 +30,9 @@ impl Process {
         })?;
         let (mut input, output) =
             child.stdin.take().zip(child.stdout.take()).expect("both streams are piped");
+        if let Some(mut errors) = child.stderr.take() {
+            thread::spawn(move || io::copy(&mut errors, &mut io::stderr()));
+        }
         let (requests, queue) = mpsc::channel::<Request>();
         thread::spawn(move || queue.iter().try_for_each(|request| request.write(&mut input)));
         Ok((Self { child, output: BufReader::new(output) }, requests))
@@ -64,8 +67,10 @@ fn spawn(launch_file: &Path) -> io::Result<Child> {
             None => command.env_remove(name),
         };
     }
-    // A game with no console would otherwise open one.
+    // A game with no console would otherwise open one. The process then has a hidden console of
+    // its own, where its errors would be lost.
     #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
+    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000)
+        .stderr(Stdio::piped());
     command.current_dir(launch.folder).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
 }
