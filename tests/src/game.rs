@@ -69,6 +69,11 @@ impl Game {
         self
     }
 
+    /// The package's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// A path in the package. `..` is deleted with it.
     pub fn path(&self, path: &str) -> PathBuf {
         self.folder.join(path)

@@ -1,6 +1,8 @@
 //! What the tests and benchmarks share.
 
+mod browser;
 mod cooked;
+pub mod cross;
 mod damage;
 #[cfg(unix)]
 pub mod edits;
@@ -21,6 +23,7 @@ use std::time::{Duration, Instant};
 
 use asset_build::{Diagnostic, Target};
 
+pub use browser::browse;
 pub use cooked::Cooked;
 pub use damage::{damaged, effort};
 pub use game::Game;

@@ -8,6 +8,7 @@ mod questions;
 mod reference;
 mod report;
 mod upkeep;
+mod windows;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -3,7 +3,7 @@
 use std::fs;
 
 use asset_runtime::{
-    AstcBlock, AstcChannel, BindingKind, Shader, ShaderLanguage, Texture, TextureFormat,
+    AstcBlock, AstcChannel, Atlas, BindingKind, Shader, ShaderLanguage, Texture, TextureFormat,
 };
 use asset_tests::{Project, files, fixture, target};
 use image::{Rgb, RgbImage};
@@ -112,6 +112,25 @@ fn each_platform_gets_its_formats_sizes_and_shader_language() {
         assert_eq!(sky.language(), platform.language, "{name}");
         let views = BindingKind::Uniform { size: 64 * platform.views };
         assert_eq!(sky.binding("views").unwrap().kind, views, "{name}");
+    }
+}
+
+#[test]
+fn a_web_build_can_name_the_gpus_that_it_is_for() {
+    let project = project();
+    let rules = fs::read_to_string(project.root().join("build.rhai")).unwrap();
+    let more = r#"atlas("all.atlas", "icon.png");
+        settings("*.atlas", #{ format: "gpu" });
+        settings("**", #{ gpu: target.platform, quality: "fast" });"#;
+    project.write("build.rhai", rules + more);
+    project.write("icon.png", asset_tests::samples::png(8, 8, [0; 3]));
+    for (name, like) in [("desktop", LINUX), ("mobile", ANDROID), ("any", WEB)] {
+        let cooked = project.cook_with(|build| Platform { name, ..WEB }.configure(build));
+        for (path, (format, _)) in TEXTURES.into_iter().zip(like.textures) {
+            assert_eq!(cooked.get::<Texture>(path).format(), format, "{path} for {name}");
+        }
+        let page = cooked.get::<Atlas>("all.atlas").pages().next().unwrap().get();
+        assert_eq!(page.format(), like.textures[0].0, "{name}");
     }
 }
 

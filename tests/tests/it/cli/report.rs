@@ -1,7 +1,5 @@
 //! `report`, as a browser shows it.
 
-use std::process::Command;
-
 use asset_tests::samples::noisy_png;
 use asset_tests::{Project, assert_says, tool};
 
@@ -19,13 +17,7 @@ fn the_page_shows_costs_and_searches_and_treats_names_as_text() {
 
     let Some(chromium) = tool("chromium") else { return };
     let shown = |search: &str| {
-        let mut browser = Command::new(&chromium);
-        browser.args(["--headless", "--no-sandbox", "--dump-dom", "--window-size=1280,800"]);
-        browser.args(["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]);
-        browser.arg(format!("--user-data-dir={}", project.beside("browser").display()));
-        let page = browser
-            .arg(format!("file://{}#{search}", project.beside("asset-report.html").display()))
-            .text(0);
+        let page = asset_tests::browse(&chromium, &project.beside("asset-report.html"), search);
         page.split_once("<script").unwrap().0.to_owned()
     };
     let part = |page: &str, id: &str| {

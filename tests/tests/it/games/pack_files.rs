@@ -12,7 +12,7 @@ use asset_tests::{Game, Probe, assert_says, files, fixture};
 
 use super::holds;
 
-const PACKED: &str = "--features asset-runtime/pack-files";
+pub(super) const PACKED: &str = "--features asset-runtime/pack-files";
 
 /// The sizes that the manual gives.
 const HEADER: usize = 48;
