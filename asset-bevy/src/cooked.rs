@@ -90,9 +90,6 @@ impl Cooked {
     }
 
     fn start<A: Asset, K: LoadsAs<A>>(&self, asset: asset_runtime::Handle<K>) -> (Handle<A>, Load) {
-        // A live build starts to cook now, rather than when the pool has a thread to spare.
-        let _ = asset.poll();
-
         let read = Arc::<Mutex<_>>::default();
         let (cooked, task_read) = (self.clone(), read.clone());
         let handle = self.0.server.add_async(async move {

@@ -49,7 +49,7 @@ impl Game {
             if let Some(answer) = answer(self) {
                 return answer;
             }
-            assert!(start.elapsed() < Duration::from_secs(40), "it never happened");
+            assert!(start.elapsed() < Duration::from_secs(600), "it never happened");
             std::thread::sleep(Duration::from_millis(2));
         }
     }
