@@ -1,11 +1,19 @@
-//! Cooks the tests' own assets, and the pipeline's fixtures.
+//! Cooks the tests' own assets, and the pipeline's fixtures, and extracts the manual's examples.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() {
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
+    let blocks = include_str!("../../docs/bevy.md").split("```");
+    let examples: String = blocks.filter_map(|block| block.strip_prefix("rust")).collect();
+    // A live build runs this script again as it cooks, and a newer file would cost a recompile.
+    if fs::read_to_string(out.join("manual.rs")).ok().as_ref() != Some(&examples) {
+        fs::write(out.join("manual.rs"), examples).unwrap();
+    }
+
     // Tests of reloading save their files here.
-    let scratch = Path::new(&env::var_os("OUT_DIR").unwrap()).join("scratch");
+    let scratch = out.join("scratch");
     fs::create_dir_all(&scratch).unwrap();
 
     asset_build::Build::new()

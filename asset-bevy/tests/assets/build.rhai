@@ -18,3 +18,11 @@ generate("flag.png", || image(8, 8, "#143cb4").compose(image(8, 4, "#c86432"), 0
 scene_script("stories/robots/rover.fbx", "stories/scripts/robot.rhai");
 scene_script("stories/props/barrel.fbx", "std/props");
 scene_script("twins.gltf", "scripts/twins.rhai");
+
+// What the manual's examples name.
+generate("hero.glb", || read_bytes("formats/arm.glb"));
+generate("props/barrel.fbx", || read_bytes("stories/props/barrel.fbx"));
+generate("robots/rover.fbx", || read_bytes("stories/robots/rover.fbx"));
+generate("sounds/door.wav", || read_bytes("beep.wav"));
+generate("ui/logo.png", || image(4, 4));
+scene_script("robots", "stories/scripts/robot.rhai");

@@ -10,3 +10,9 @@ mod reloading;
 mod sounds;
 
 asset_macros::include_assets!(mod assets);
+
+/// The examples of docs/bevy.md, which must compile as they stand.
+#[expect(dead_code)]
+mod manual {
+    include!(concat!(env!("OUT_DIR"), "/manual.rs"));
+}
