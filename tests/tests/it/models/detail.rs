@@ -173,7 +173,7 @@ fn a_mesh_of_several_patches_is_whole_at_every_level() {
     let model = Gltf::of(&Shape::hills(280)).cook("lods = [0.9, 0.02]");
     let (levels, triangles) = (lods(&model), 2 * 280 * 280);
     assert_eq!(levels[0].triangle_count(), triangles);
-    assert!(cache_misses(first(&model).indices().iter()) < triangles * 7 / 10);
+    assert!(cache_misses(first(&model).indices().iter()) < triangles * 64 / 100);
     assert_about(levels[1], triangles * 9 / 10);
     assert_about(levels[2], triangles / 50);
     assert_eq!([cracks(levels[1]), cracks(levels[2])], [0, 0]);
