@@ -42,6 +42,8 @@ mod target;
 pub use builder::Build;
 #[doc(hidden)]
 pub use builder::CookedAsset;
+#[doc(hidden)]
+pub use cargo::profiles::profile_overrides;
 pub use context::Context;
 pub use diagnostic::{Diagnostic, Result};
 pub use report::Report;

@@ -6,7 +6,7 @@ mod error;
 mod out_dir;
 
 use asset_runtime::FindError;
-use asset_runtime::index::{DIGEST_VARIABLE, Index, MODULE_FILE};
+use asset_runtime::index::{DIGEST_VARIABLE, Index};
 use asset_runtime::internal::lookup;
 use litrs::StringLit;
 use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
@@ -52,11 +52,11 @@ fn module(input: TokenStream) -> Result<TokenStream, Error> {
     }
     // Which names and items the module has is up to the artists, so no lint has a say.
     let mut output = code(
-        "#[allow(dead_code, missing_docs, unreachable_pub, unused_qualifications, improper_ctypes, nonstandard_style)]
+        "#[allow(dead_code, missing_docs, unreachable_pub, unused_imports, unused_qualifications, improper_ctypes, nonstandard_style)]
          #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]",
     );
     output.extend(input);
-    let body = code(&(out_dir::read(MODULE_FILE)? + &dependency()));
+    let body = code(&(out_dir::module()? + &dependency()));
     output.extend([TokenTree::Group(Group::new(Delimiter::Brace, body))]);
     Ok(output)
 }

@@ -4,12 +4,17 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::{env, fs};
 
-use asset_runtime::index::{DIGEST_VARIABLE, FOLDER, INDEX_FILE, Index};
+use asset_runtime::index::{DIGEST_VARIABLE, FOLDER, INDEX_FILE, Index, MODULE_FILE};
 use proc_macro::Span;
 
 use crate::error::Error;
 
-pub(crate) fn read(name: &str) -> Result<String, Error> {
+/// The body of the module of constants.
+pub(crate) fn module() -> Result<String, Error> {
+    read(MODULE_FILE)?.lines().map(read).collect()
+}
+
+fn read(name: &str) -> Result<String, Error> {
     let folder = digest().ok().and(env::var_os("OUT_DIR")).ok_or_else(not_built)?;
     let path = PathBuf::from(folder).join(FOLDER).join(name);
     fs::read_to_string(&path).map_err(|error| unreadable(&path.display(), &error))

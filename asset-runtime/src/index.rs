@@ -9,11 +9,11 @@ use crate::catalog::Listed;
 
 /// The folder in `OUT_DIR` that holds the files below.
 pub const FOLDER: &str = "asset-build";
-/// The body of the module of constants.
-pub const MODULE_FILE: &str = "assets.rs";
+/// Names a file on each line. Joined, those are the body of the module of constants.
+pub const MODULE_FILE: &str = "module.txt";
 /// An [`Index`], as JSON.
 pub const INDEX_FILE: &str = "index.json";
-/// Holds a hash of both files, which lets compiler caches and editors see that they changed.
+/// Holds a hash of the module and the index, so that compiler caches and editors see a change.
 pub const DIGEST_VARIABLE: &str = "ASSET_BUILD_DIGEST";
 
 /// What `asset!` selects from.

@@ -1,10 +1,8 @@
-//! What 10,000 assets cost a running game, beside `include_dir`, and what they cost each code edit.
+//! What 10,000 assets cost a running game, beside `include_dir`.
 
 use asset_tests::Game;
 
-use crate::inputs::{fill, without_pipeline};
-use crate::measure::{median, time};
-use crate::report::{Figure, Target, compare};
+use crate::inputs::fill;
 
 const MAIN: &str = r#"
     use std::hint::black_box;
@@ -22,39 +20,9 @@ const MAIN: &str = r#"
     println!("get: {get:.1} ns");
     println!("find: {ours:.0} ns, include_dir's get_file: {theirs:.0} ns, ratio {:.0}", theirs / ours);"#;
 
-fn game() -> Game {
-    let game = Game::new("bench-handles");
-    fill(&game, 10_000, 16);
-    game
-}
-
-pub fn constants() {
-    let game = game();
-    let empty = without_pipeline(Game::new("bench-empty"), "");
-    empty.write("src/main.rs", "fn main() {}");
-    game.main("assets::d0::F0_BIN.get();");
-    for command in ["build", "check"] {
-        let [ours, floor] = [&game, &empty].map(|game| {
-            game.cargo(command);
-            median((0..5).map(|run| {
-                let edit = format!("fn main() {{ println!(\"{run}\");");
-                game.write("src/main.rs", game.read("src/main.rs").replace("fn main() {", &edit));
-                time(|| drop(game.cargo(command)))
-            }))
-        });
-        let target = Target::Within(1.0 + 0.3 / floor.value());
-        compare(
-            &format!("cargo {command} after a code edit"),
-            ours,
-            "an empty crate",
-            floor,
-            target,
-        );
-    }
-}
-
 pub fn lookups() {
-    let game = game();
+    let game = Game::new("bench-handles").optimised();
+    fill(&game, 10_000, 16);
     game.depend("include_dir = \"0.7\"");
     game.main(MAIN);
     println!("{}", game.run("--release"));

@@ -3,6 +3,7 @@
 //! It needs Linux and GNU `time`. `ASSET_CLI` names a `cargo-assets` that is already built.
 
 mod chart;
+mod first_build;
 mod game;
 mod handles;
 mod inputs;
@@ -20,7 +21,9 @@ use std::process::ExitCode;
 
 const ROWS: &[(&str, fn())] = &[
     ("rebuild", rebuild::after_a_code_edit),
-    ("constants", handles::constants),
+    ("save", rebuild::after_saving_an_asset),
+    ("constants", rebuild::with_many_constants),
+    ("first-cook", first_build::cooking),
     ("handles", handles::lookups),
     ("trees", trees::from_small_to_large),
     ("bc7", textures::bc7),
@@ -41,15 +44,19 @@ const ROWS: &[(&str, fn())] = &[
     ("shared-cache", shared_cache::fetching_and_shards),
 ];
 
+/// These take a quarter of an hour, so they run only when they are named.
+const SLOW_ROWS: &[(&str, fn())] = &[("first-build", first_build::compiling)];
+
 fn main() -> ExitCode {
-    let names: Vec<&str> = ROWS.iter().map(|(name, _)| *name).collect();
+    let rows = [ROWS, SLOW_ROWS].concat();
+    let names: Vec<&str> = rows.iter().map(|(name, _)| *name).collect();
     // Cargo adds `--bench`.
     let chosen: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
     if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
         eprintln!("There is no row `{unknown}`. The rows are: {}", names.join(", "));
         return ExitCode::FAILURE;
     }
-    for (name, row) in ROWS {
+    for (name, row) in if chosen.is_empty() { ROWS } else { &rows } {
         if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
             println!("\n== {name}");
             row();

@@ -54,10 +54,9 @@ impl Game {
 
     /// Optimises the build script, as the README says. That takes a target folder of its own.
     pub fn optimised(mut self) -> Self {
-        let table = |profile| format!("[profile.{profile}.build-override]\nopt-level = 3\n");
         self.write(
             "Cargo.toml",
-            [table("dev"), table("release"), self.read("Cargo.toml")].concat(),
+            [asset_build::profile_overrides(), self.read("Cargo.toml")].concat(),
         );
         self.target_dir = target_dir().join("optimised-games");
         self
@@ -157,6 +156,14 @@ asset_macros::include_assets!(pub mod assets);";
         self.cargo(&format!("build {flags}"));
         let profile = if flags.contains("--release") { "release" } else { "debug" };
         self.target_dir.join(profile).join(&self.name).with_extension(env::consts::EXE_EXTENSION)
+    }
+
+    /// Builds with `flags`, and returns the `OUT_DIR` of the last build script.
+    #[track_caller]
+    pub fn out_dir(&self, flags: &str) -> PathBuf {
+        let built = self.cargo(&format!("build {flags} --message-format json"));
+        let mut messages = built.lines().flat_map(serde_json::from_str::<serde_json::Value>);
+        messages.rfind(|it| it["out_dir"].is_string()).unwrap()["out_dir"].as_str().unwrap().into()
     }
 
     /// Builds with `flags`, runs the game, and returns its output.

@@ -3,6 +3,7 @@
 mod cooker;
 pub(crate) mod driven;
 mod environment;
+pub(crate) mod profiles;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -146,14 +147,9 @@ fn tell(level: &str, diagnostic: &Diagnostic) {
 }
 
 fn unoptimised(time: Duration) -> Diagnostic {
+    let lines = profiles::profile_overrides();
     Diagnostic::new(format!(
         "cooking took {time:.0?}, because Cargo does not optimise build scripts"
     ))
-    .hint(
-        "add these lines to the workspace's Cargo.toml:
-    [profile.dev.build-override]
-    opt-level = 3
-    [profile.release.build-override]
-    opt-level = 3",
-    )
+    .hint(format!("add these lines to the workspace's Cargo.toml:\n{lines}"))
 }

@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use toml_edit::{Array, DocumentMut, Item, Table, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 use super::arguments::Init;
 use super::origin::Origin;
 use super::package::Workspace;
+use crate::cargo::profiles::{OPT_LEVEL, PROFILES, hot_packages};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::disk::cannot_write;
 
@@ -104,8 +105,15 @@ impl Manifest {
 
     /// Cargo reads these only at a workspace's root.
     fn add_workspace_settings(&mut self, origin: &Origin) -> Result<()> {
-        for profile in ["dev", "release"] {
-            self.entry(&["profile", profile, "build-override"], "opt-level", || Ok(3.into()))?;
+        for profile in PROFILES {
+            if self.optimises_build_scripts(profile) {
+                continue;
+            }
+            for name in hot_packages() {
+                let mut settings = InlineTable::from_iter([("opt-level", OPT_LEVEL)]);
+                settings.set_dotted(true);
+                self.entry(&["profile", profile, "package"], name, || Ok(settings.into()))?;
+            }
         }
         if origin.is_packaged(RUNTIME) {
             self.entry(&["patch", "crates-io"], RUNTIME, || {
@@ -113,6 +121,14 @@ impl Manifest {
             })?;
         }
         Ok(())
+    }
+
+    /// Whether the user has chosen a level for all of them, which a package's own would replace.
+    fn optimises_build_scripts(&self, profile: &str) -> bool {
+        [&["build-override"][..], &["package", "*"]].into_iter().any(|table| {
+            let keys = [&["profile", profile], table, &["opt-level"]].concat();
+            keys.into_iter().try_fold(self.document.as_item(), |item, key| item.get(key)).is_some()
+        })
     }
 
     /// What `key` holds within nested `tables`. All that is absent is added.

@@ -1,6 +1,7 @@
 //! Fills `OUT_DIR` with what the game's macros and linker need.
 
 use std::collections::HashSet;
+use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,9 @@ use crate::cook::Listing;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::disk;
+
+/// A save changes the size in one constant's comment, and rewrites only that part of the module.
+const PART_LINES: usize = 2048;
 
 pub(crate) struct Embedding<'a> {
     /// All that is in this folder is ours.
@@ -54,16 +58,27 @@ impl Embedding<'_> {
             Some(format) => (libraries::write(world, &records, format, self.folder)?, Vec::new()),
             None => (Vec::new(), statics::write(world, &records, self.folder, &mut source)?),
         };
-        files.extend(libraries.iter().map(|library| library.path.clone()));
+        files
+            .extend(libraries.iter().flat_map(|library| [library.path.clone(), library.receipt()]));
         if let Some(packed) = &packed {
             files.extend(packed.write(world, self.folder)?);
         }
 
         let index = serde_json::to_vec(&index(listing, &records))?;
-        for (name, content) in [(MODULE_FILE, source.as_bytes()), (INDEX_FILE, &index)] {
+        let mut write = |name: &str, content: &[u8]| {
             files.push(self.folder.join(name));
-            disk::update(&self.folder.join(name), content)?;
+            disk::update(&self.folder.join(name), content)
+        };
+        let mut parts = String::new();
+        for (number, lines) in
+            source.split_inclusive('\n').collect::<Vec<_>>().chunks(PART_LINES).enumerate()
+        {
+            let name = format!("assets-{number}.rs");
+            write(&name, lines.concat().as_bytes())?;
+            writeln!(parts, "{name}")?;
         }
+        write(MODULE_FILE, parts.as_bytes())?;
+        write(INDEX_FILE, &index)?;
         remove_all_but(self.folder, files.into_iter().collect());
         Ok(Embedded { libraries, digest: Digest::of(&(source, Digest::of_bytes(&index))) })
     }

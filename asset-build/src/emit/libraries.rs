@@ -1,118 +1,107 @@
 //! Embeds the records and products as static libraries, so that no asset passes through rustc.
-//!
-//! The products are spread over several libraries, each named after its content. Saving one asset
-//! then rewrites a few megabytes, however large the project is.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use asset_runtime::internal::Entry;
 
 use super::object::{Format, ObjectFile, Pointer};
 use super::records::{Record, Records};
-use crate::cache::Blob;
+use super::shards::{self, Shard};
 use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::disk;
 use crate::engine::World;
 use crate::engine::pool::map_in_order;
 
-/// A library holds about this many bytes, until there are `SHARD_LIMIT` of them.
-const SHARD_SIZE: u64 = 8 << 20;
-
-/// Each library lengthens the linker's command line.
-const SHARD_LIMIT: u64 = 128;
-
 pub(crate) struct Library {
     pub name: String,
     pub path: PathBuf,
 }
 
-/// Returns the libraries in the order for the linker: the one that refers to the others first.
+impl Library {
+    /// The file that says what the library was written from.
+    pub(super) fn receipt(&self) -> PathBuf {
+        self.path.with_extension("digest")
+    }
+}
+
+/// Writes the libraries that have changed, and returns all in the order for the linker.
 pub(super) fn write(
     world: &World,
     records: &Records,
     format: Format,
     folder: &Path,
 ) -> Result<Vec<Library>> {
-    let library = |name: String| {
-        let msvc = world.target.triple.ends_with("-msvc");
-        Library {
-            path: folder.join(if msvc { format!("{name}.lib") } else { format!("lib{name}.a") }),
-            name,
-        }
-    };
-    let index = library(records.prefix.clone());
-    disk::update(&index.path, &format.archive(&index.name, index_objects(records, format)?)?)?;
+    let msvc = world.target.triple.ends_with("-msvc");
+    let libraries = map_in_order(&shards::of(records), |shard| {
+        let Shard { name, records: members, blobs, settings } = shard;
+        let file = if msvc { format!("{name}.lib") } else { format!("lib{name}.a") };
+        let library = Library { name: name.clone(), path: folder.join(file) };
 
-    let shards = map_in_order(&shards(records.blobs()), |blobs| {
-        let content = Digest::of(&(env!("ASSET_BUILD_SOURCES"), &world.target.triple, blobs));
-        let shard = library(format!("{}_{content:.16}", records.prefix));
-        if !shard.path.exists() {
-            let objects = blobs.chunks(ObjectFile::DEFINITION_LIMIT).map(|blobs| {
-                let mut object = ObjectFile::new(format);
-                for &blob in blobs {
-                    object.define(&records.blob_symbol(blob), &world.cache.get(blob)?, &[])?;
-                }
-                object.finish()
-            });
-            let archive = format.archive(&shard.name, objects.collect::<Result<_>>()?)?;
-            disk::replace(&shard.path, &archive)
-                .map_err(|error| disk::cannot_write(&shard.path, &error))?;
+        let links = members.iter().flat_map(|record| &record.links);
+        let links: Vec<_> = links.map(|&link| &records.all[link].symbol).collect();
+        let writer = (env!("ASSET_BUILD_SOURCES"), &world.target.triple);
+        let digest = Digest::of(&(writer, members, links, blobs, settings));
+        let receipt = library.receipt();
+        if !(library.path.exists() && fs::read(&receipt).is_ok_and(|it| it == digest.as_bytes())) {
+            let archive = format.archive(name, objects(world, records, shard, format)?)?;
+            // A build that is killed in between must leave no receipt that the library belies.
+            disk::update(&receipt, &[])?;
+            disk::replace(&library.path, &archive)
+                .map_err(|error| disk::cannot_write(&library.path, &error))?;
+            disk::update(&receipt, digest.as_bytes())?;
         }
-        Ok(shard)
+        Ok(library)
     });
-    [Ok(index)].into_iter().chain(shards).collect()
+    libraries.into_iter().collect()
 }
 
-/// A product's shard follows from its hash, so other products do not move it.
-pub(super) fn shards(mut blobs: Vec<Blob>) -> Vec<Vec<Blob>> {
-    blobs.retain(|blob| blob.size > 0);
-    let total: u64 = blobs.iter().map(|blob| blob.size).sum();
-    let count = (total / SHARD_SIZE).next_power_of_two().min(SHARD_LIMIT);
-    let mut shards: BTreeMap<u64, Vec<Blob>> = BTreeMap::new();
-    for blob in blobs {
-        shards.entry(blob.digest.prefix() % count).or_default().push(blob);
-    }
-    shards.into_values().collect()
-}
+fn objects(
+    world: &World,
+    records: &Records,
+    shard: &Shard,
+    format: Format,
+) -> Result<Vec<Vec<u8>>> {
+    let settings_symbol =
+        |text: &str| format!("{}_{:.20}", records.prefix, Digest::of(&("settings", text)));
+    let record = |object: &mut ObjectFile, record: &&Record| {
+        let settings = settings_symbol(record.settings);
+        let (blob, size) = record
+            .blob
+            .map_or_else(Default::default, |blob| (records.blob_symbol(blob), blob.size as usize));
+        let mut entry = EntryWriter::new(record, format.pointer_size());
+        entry.inline(record.text.as_bytes(), 1, record.text.len());
+        entry.outside(&settings, record.settings.len());
+        entry.inline(&record.header, Entry::ALIGN, record.header.len());
+        entry.outside(&blob, size);
+        entry.links(record.links.iter().map(|&link| &*records.all[link].symbol));
+        entry.word(record.kind);
+        object.define(&record.symbol, &entry.bytes, &entry.pointers)
+    };
 
-fn index_objects(records: &Records, format: Format) -> Result<Vec<Vec<u8>>> {
-    // Most assets share their settings with many others.
-    let distinct: BTreeSet<&str> =
-        records.all.iter().map(|record| record.settings).filter(|text| !text.is_empty()).collect();
-    let settings: BTreeMap<&str, String> = distinct
-        .into_iter()
-        .map(|text| (text, format!("{}_{:.20}", records.prefix, Digest::of(&("settings", text)))))
-        .collect();
-
-    let mut objects = Vec::new();
-    for chunk in records.all.chunks(ObjectFile::DEFINITION_LIMIT) {
-        let mut object = ObjectFile::new(format);
-        for record in chunk {
-            let blob = record
-                .blob
-                .filter(|blob| blob.size > 0)
-                .map(|blob| (records.blob_symbol(blob), blob.size as usize));
-            let mut entry = EntryWriter::new(record, format.pointer_size());
-            entry.inline(record.text.as_bytes(), 1, record.text.len());
-            entry.outside(
-                settings.get(record.settings).map(|symbol| (&**symbol, record.settings.len())),
-            );
-            entry.inline(&record.header, Entry::ALIGN, record.header.len());
-            entry.outside(blob.as_ref().map(|(symbol, size)| (&**symbol, *size)));
-            entry.links(record.links.iter().map(|&link| &*records.all[link].symbol));
-            entry.word(record.kind);
-            object.define(&record.symbol, &entry.bytes, &entry.pointers)?;
-        }
-        objects.push(object.finish()?);
-    }
-    for chunk in settings.iter().collect::<Vec<_>>().chunks(ObjectFile::DEFINITION_LIMIT) {
-        let mut object = ObjectFile::new(format);
-        chunk.iter().try_for_each(|(text, symbol)| object.define(symbol, text.as_bytes(), &[]))?;
-        objects.push(object.finish()?);
-    }
+    let mut objects = define_all(format, &shard.records, record)?;
+    objects.extend(define_all(format, &shard.settings, |object, text| {
+        object.define(&settings_symbol(text), text.as_bytes(), &[])
+    })?);
+    objects.extend(define_all(format, &shard.blobs, |object, &blob| {
+        object.define(&records.blob_symbol(blob), &world.cache.get(blob)?, &[])
+    })?);
     Ok(objects)
+}
+
+/// As many object files as it takes to `define` each of `items`.
+fn define_all<T>(
+    format: Format,
+    items: &[T],
+    define: impl Fn(&mut ObjectFile, &T) -> Result<()>,
+) -> Result<Vec<Vec<u8>>> {
+    let object = |items: &[T]| {
+        let mut object = ObjectFile::new(format);
+        items.iter().try_for_each(|item| define(&mut object, item))?;
+        object.finish()
+    };
+    items.chunks(ObjectFile::DEFINITION_LIMIT).map(object).collect()
 }
 
 /// Lays out an [`Entry`] field by field, followed by the data that only it points to.
@@ -143,9 +132,8 @@ impl<'a> EntryWriter<'a> {
     }
 
     /// An empty span points at the entry itself, which is aligned and never null.
-    fn outside(&mut self, data: Option<(&'a str, usize)>) {
-        let (symbol, length) = data.unwrap_or((self.symbol, 0));
-        self.span(symbol, 0, length);
+    fn outside(&mut self, symbol: &'a str, length: usize) {
+        self.span(if length == 0 { self.symbol } else { symbol }, 0, length);
     }
 
     /// Returns where the data starts.

@@ -8,6 +8,7 @@ mod names;
 mod object;
 pub(crate) mod pack_file;
 mod records;
+mod shards;
 mod statics;
 mod structs;
 

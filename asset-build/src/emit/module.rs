@@ -4,6 +4,8 @@
 
 use std::fmt::{self, Write};
 
+use asset_runtime::Kind;
+
 use super::names::{Claim, Module};
 use super::records::Records;
 use super::structs;
@@ -42,16 +44,15 @@ pub fn cook_with<T: ::asset_runtime::Asset>(path: impl ::core::convert::AsRef<st
 "
             )?;
         }
-        self.module(root, out)
+        shorthand(out)?;
+        self.module(root, 0, out)
     }
 
-    fn module(&self, module: &Module, out: &mut String) -> fmt::Result {
+    fn module(&self, module: &Module, depth: usize, out: &mut String) -> fmt::Result {
+        writeln!(out, "use self::{}__Short::*;", "super::".repeat(depth))?;
         let mut statics = String::new();
         let mut declare = |symbol: &str, kind: &dyn fmt::Debug| {
-            writeln!(
-                statics,
-                "safe static {symbol}: ::asset_runtime::internal::Symbol<::asset_runtime::{kind:?}>;"
-            )
+            writeln!(statics, "safe static {symbol}: __{kind:?}Symbol;")
         };
 
         for (name, claims) in &module.constants {
@@ -62,7 +63,7 @@ pub fn cook_with<T: ::asset_runtime::Asset>(path: impl ::core::convert::AsRef<st
                     declare(symbol, &asset.kind)?;
                     writeln!(
                         out,
-                        "#[doc = {:?}] pub const {name}: ::asset_runtime::Handle<::asset_runtime::{:?}> = ::asset_runtime::Handle::new(&{symbol});",
+                        "#[doc = {:?}] pub const {name}: __{:?}Handle = __handle(&{symbol});",
                         self.describe(index, asset),
                         asset.kind,
                     )?;
@@ -112,7 +113,7 @@ pub const fn folder() -> ::asset_runtime::Folder {{ ::asset_runtime::Folder::new
         }
         for (name, inner) in &module.modules {
             writeln!(out, "pub mod {name} {{")?;
-            self.module(inner, out)?;
+            self.module(inner, depth + 1, out)?;
             writeln!(out, "}}")?;
         }
         Ok(())
@@ -129,6 +130,24 @@ pub const fn folder() -> ::asset_runtime::Folder {{ ::asset_runtime::Folder::new
         }
         markdown(&text)
     }
+}
+
+/// Declares a name of one word for each path that the constants need. After every edit rustc goes
+/// over each word of each constant again, so this saves a quarter of its time.
+///
+/// No asset can take one of these names: they mix cases, and shaders may not start one with `__`.
+fn shorthand(out: &mut String) -> fmt::Result {
+    writeln!(
+        out,
+        "mod __Short {{ use ::asset_runtime::{{*, internal::Symbol}};
+pub const fn __handle<T>(symbol: &'static Symbol<T>) -> Handle<T> {{ Handle::new(symbol) }}
+pub type __FolderSymbol = Symbol<Folder>;"
+    )?;
+    for kind in Kind::ALL {
+        writeln!(out, "pub type __{kind:?}Handle = Handle<{kind:?}>;")?;
+        writeln!(out, "pub type __{kind:?}Symbol = Symbol<{kind:?}>;")?;
+    }
+    writeln!(out, "}}")
 }
 
 fn clash<'a>(name: &str, paths: impl Iterator<Item = &'a str>) -> String {

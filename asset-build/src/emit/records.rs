@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use asset_runtime::internal::{Entry, Listed};
+use serde::Serialize;
 
 use super::names::Names;
 use super::pack_file::{self, Packed};
@@ -12,6 +13,7 @@ use crate::cook::Listing;
 use crate::digest::Digest;
 
 /// The content of an [`Entry`].
+#[derive(Serialize)]
 pub(super) struct Record<'a> {
     pub symbol: Arc<str>,
     pub text: &'a str,

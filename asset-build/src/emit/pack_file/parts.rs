@@ -11,7 +11,7 @@ use super::assign::PackFiles;
 use super::contents::Contents;
 use crate::cook::Listing;
 use crate::diagnostic::Result;
-use crate::emit::libraries::shards;
+use crate::emit::shards::spread;
 use crate::engine::World;
 use crate::engine::pool::map_in_order;
 
@@ -32,8 +32,13 @@ pub(crate) struct Packed<'a> {
 impl<'a> Packed<'a> {
     pub fn of(listing: &Listing, packing: &'a Packing) -> Result<Self> {
         let files = PackFiles::of(listing, &packing.package)?;
-        let split =
-            |it: &Contents| shards(it.blobs.clone()).into_iter().map(Contents::of).collect();
+        let split = |it: &Contents| {
+            let blobs = it.blobs.iter().copied().filter(|blob| blob.size > 0).collect();
+            spread(blobs, |blob| blob.size, |blob| blob.digest)
+                .into_values()
+                .map(Contents::of)
+                .collect()
+        };
         let parts = files.all.iter().map(|file| split(&file.contents)).collect();
         Ok(Self { files, parts, build_folder: &packing.build_folder })
     }

@@ -37,7 +37,8 @@ fn it_adds_to_a_manifest_and_keeps_its_form() {
 asset-macros = {{ git = \"{URL}\" }}\nasset-runtime = {{ git = \"{URL}\" }}\n
 [features]\ndev = [\"cheats\", \"asset-runtime/dev\"]\ncheats = []\nrelease = [\"asset-runtime/release\"]\n
 [build-dependencies]\nasset-build = {{ git = \"{URL}\" }}\n
-[profile.dev.build-override]\nopt-level = 3\n\n[profile.release.build-override]\nopt-level = 3\n"
+{}",
+        asset_build::profile_overrides()
     );
     for newline in ["\n", "\r\n"] {
         let folder =
@@ -75,7 +76,10 @@ fn it_overwrites_nothing_and_puts_profiles_at_the_workspaces_root() {
     assert!(!folder.path().join("game/build.rs").exists());
     assert_says(
         &read(&folder, "Cargo.toml"),
-        &["opt-level = 1", "release = { build-override = { opt-level = 3 } }"],
+        &[
+            "dev = { build-override = { opt-level = 1 } }",
+            "release = { package = { asset-build.opt-level",
+        ],
     );
     let manifest = read(&folder, "game/Cargo.toml");
     assert_says(
@@ -170,4 +174,10 @@ fn packaged_crates_find_each_other_without_a_registry() {
     cargo_assets(&game, &["init", "--path", ".."]).text(0);
     Command::new(env!("CARGO")).args(["generate-lockfile", "--offline"]).current_dir(game).text(0);
     assert!(!read(&folder, "game/Cargo.lock").contains("source"));
+}
+
+#[test]
+fn the_readme_gives_the_profiles_that_init_writes() {
+    let readme = fs::read_to_string(workspace().join("README.md")).unwrap().replace('\r', "");
+    assert_says(&readme, &[&asset_build::profile_overrides()]);
 }

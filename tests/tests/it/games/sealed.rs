@@ -1,5 +1,6 @@
 //! `cargo build`, and what it redoes.
 
+use std::collections::BTreeMap;
 use std::fs;
 
 use asset_tests::samples::{gltf, noise, png};
@@ -97,6 +98,41 @@ fn each_build_redoes_only_what_changed() {
     for command in ["check", "clippy -- -D warnings", "build --release", "build --features dev"] {
         assert_eq!(game.steps_during(|| drop(game.cargo(command))), 0, "{command}");
     }
+}
+
+#[test]
+fn a_save_rewrites_a_small_share_and_renames_no_library() {
+    let game = Game::new("one-save");
+    (0..64).for_each(|index| game.asset(&format!("{index}.bin"), noise(index, 512 << 10)));
+    game.asset("large.bin", noise(64, 20 << 20));
+    game.asset("note.txt", "old");
+    game.main(r#"print!("{}", assets::NOTE_TXT.get());"#);
+    let snapshot = || -> BTreeMap<_, _> {
+        let files = files(&game.out_dir("")).into_iter();
+        files
+            .map(|file| (file.metadata().unwrap(), file))
+            .map(|(it, file)| (file, (it.modified().unwrap(), it.len())))
+            .collect()
+    };
+    let before = snapshot();
+    game.asset("note.txt", "newer");
+    let after = snapshot();
+    assert_eq!(game.run(""), "newer");
+
+    // rustc starts afresh if the names of the libraries differ.
+    assert!(before.keys().eq(after.keys()));
+    let rewritten = after.iter().filter(|&(file, state)| before[file] != *state);
+    assert!(rewritten.map(|(_, (_, size))| size).sum::<u64>() < 16 << 20);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_linker_that_reads_each_library_once_follows_every_reference() {
+    let game = Game::new("gnu-linker");
+    game.asset("fleet/ship.gltf", gltf("hull.png", 10497));
+    game.asset("fleet/hull.png", png(4, 4, [1, 2, 3]));
+    game.main("std::hint::black_box(assets::folder());");
+    game.cargo("rustc -- -Clink-arg=-fuse-ld=bfd");
 }
 
 #[test]
