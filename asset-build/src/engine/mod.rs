@@ -91,8 +91,7 @@ impl Project {
         let (mut wary, mut ran) = (false, 0);
         for attempt in 1.. {
             let world = match self.world(wary, None) {
-                Ok(world) if wary => Arc::new(world),
-                Ok(world) => Arc::new(world.with_recent_runs()),
+                Ok(world) => Arc::new(world.with_recent_runs(wary)),
                 Err(error) => return (None, Tally::failed(error)),
             };
             let result = work(&world).unwrap_or_else(|error| {

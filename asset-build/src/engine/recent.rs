@@ -32,9 +32,11 @@ struct Used {
 }
 
 impl World {
-    pub(super) fn with_recent_runs(self) -> Self {
+    /// A `wary` run uses none of them, and puts its own in their place.
+    pub(super) fn with_recent_runs(self, wary: bool) -> Self {
         let file = (!self.must_share()).then(|| self.notes(&("runs", &*self.target)));
-        Self { recent: Arc::new(Recent { file, ..Recent::default() }), ..self }
+        let runs = if wary { HashMap::new().into() } else { OnceLock::new() };
+        Self { recent: Arc::new(Recent { file, runs, used: Mutex::default() }), ..self }
     }
 
     /// Reads the recent runs ahead of their first use.
