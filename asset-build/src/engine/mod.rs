@@ -102,7 +102,13 @@ impl Project {
             world.recent.save();
             let mut tally = std::mem::take(&mut *world.tally());
             ran += tally.ran;
-            if !world.should_restart() || attempt == ATTEMPTS {
+            let is_disturbed = world.should_restart();
+            if !is_disturbed || attempt == ATTEMPTS {
+                // A step may have caught the error, and made its product without the file.
+                if is_disturbed && tally.errors.is_empty() {
+                    let error = Diagnostic::new("a source or a file in the cache keeps changing");
+                    tally.errors.insert(error.hint("build again once nothing writes to it"));
+                }
                 if let Some(remote) = &self.remote {
                     remote.finish_uploads();
                     tally.warnings.extend(remote.take_warning());

@@ -166,3 +166,16 @@ fn file_times_and_the_order_of_creation_do_not_shape_an_export() {
     });
     assert!(first.len() > 2 && first == second);
 }
+
+#[test]
+fn a_file_that_never_holds_still_fails_the_build_even_if_a_generator_does_without_it() {
+    let project = Project::with(&[("log.tmp", "")]);
+    let log = project.root().join("log.tmp");
+    let error = project.error_with(|build| {
+        build.generate("copy.txt", move |context| {
+            fs::write(&log, fs::read_to_string(&log)? + "more")?;
+            Ok(context.read("log.tmp").unwrap_or_default())
+        })
+    });
+    assert_says(&error, &["keeps changing"]);
+}
