@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::iter;
 
 use rayon::prelude::*;
 
@@ -22,7 +23,7 @@ pub(super) struct Files {
 impl Files {
     pub fn of(assets: &[Asset]) -> Self {
         let candidate = |(index, asset): (usize, &Asset)| {
-            let name = file_name(asset, false);
+            let name = file_name(asset, None);
             ((name != asset.path.as_str(), !asset.job.is_plain()), index, name)
         };
         let mut candidates: Vec<_> = assets.par_iter().enumerate().map(candidate).collect();
@@ -43,7 +44,8 @@ impl Files {
             let blob = &asset.product.as_ref().expect("an export cooks everything").blob;
             of_assets[index] = *by_product.entry(blob).or_insert_with(|| {
                 let is_free = taken.insert(lower_case(name));
-                all.push((if is_free { name.clone() } else { file_name(asset, true) }, *blob));
+                let name = if is_free { name.clone() } else { take_other_name(asset, &mut taken) };
+                all.push((name, *blob));
                 all.len() - 1
             });
         }
@@ -51,8 +53,16 @@ impl Files {
     }
 }
 
-/// `source.label.hash.extension`, with only the parts that are needed.
-fn file_name(asset: &Asset, unique: bool) -> String {
+/// Even a name with a hash may be taken, by a source that was copied from an earlier export.
+fn take_other_name(asset: &Asset, taken: &mut HashSet<Cow<str>>) -> String {
+    iter::successors(Some(Digest::of(&asset.path)), |hash| Some(Digest::of(hash)))
+        .map(|hash| file_name(asset, Some(hash)))
+        .find(|name| taken.insert(name.to_lowercase().into()))
+        .expect("the hashes never end")
+}
+
+/// `source.label.hash.extension`, with only the parts that are needed. A variant needs a hash.
+fn file_name(asset: &Asset, hash: Option<Digest>) -> String {
     let portable =
         |text: &str| text.replace(|c: char| c.is_control() || r#"<>:"\|?*"#.contains(c), "_");
     let source = SourcePath::composed(&asset.path.source());
@@ -62,8 +72,8 @@ fn file_name(asset: &Asset, unique: bool) -> String {
         name.push('.');
         name.extend(portable(&label).replace('/', ".").chars().take(40));
     }
-    if unique || asset.path.settings().next().is_some() {
-        name += &format!(".{:.10}", Digest::of(&asset.path));
+    if let Some(hash) = hash.or(asset.path.settings().next().map(|_| Digest::of(&asset.path))) {
+        name += &format!(".{hash:.10}");
     }
     let own = source.extension();
     let extension =

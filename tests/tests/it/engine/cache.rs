@@ -179,3 +179,16 @@ fn a_file_that_never_holds_still_fails_the_build_even_if_a_generator_does_withou
     });
     assert_says(&error, &["keeps changing"]);
 }
+
+#[test]
+fn a_source_with_the_name_of_an_exported_variant_gets_a_file_of_its_own() {
+    let rules = r#"variant("a.txt", #{ kind: "bytes" });"#;
+    let project = Project::with(&[("a.txt", "\u{feff}a"), ("build.rhai", rules)]);
+    let holding = |text: &str| {
+        files(&project.export()).into_iter().find(|file| fs::read_to_string(file).unwrap() == text)
+    };
+    let variant = holding("\u{feff}a").unwrap();
+    project.write(variant.file_name().unwrap().to_str().unwrap(), "other");
+    assert_eq!(holding("other"), Some(variant));
+    assert!(holding("\u{feff}a").is_some());
+}
