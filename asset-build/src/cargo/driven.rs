@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::environment::Environment;
 use crate::builder::Build;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
 use crate::inquiry::{Answer, Request};
 
 /// Holds an [`Order`] as JSON.
@@ -24,6 +25,8 @@ pub(crate) struct Order {
     /// The file for the [`Answer`], or for the [`Invocation`] if there is no request.
     pub reply: PathBuf,
     pub request: Option<Request>,
+    /// Those of the [`Invocation`], with a request.
+    pub libraries: Option<Digest>,
 }
 
 /// How Cargo started the build script.
@@ -32,6 +35,8 @@ pub(crate) struct Invocation {
     pub program: PathBuf,
     pub folder: PathBuf,
     pub variables: Vec<(OsString, OsString)>,
+    /// Identifies the libraries that it was built with. The lock file may change under `watch`.
+    pub libraries: Option<Digest>,
 }
 
 /// The order for this package, if `cargo assets` gave one.
@@ -55,15 +60,13 @@ impl Order {
     ) -> Result<std::convert::Infallible> {
         let Some(request) = self.request else {
             let (program, folder) = (env::current_exe()?, env::current_dir()?);
-            reply(
-                &self.reply,
-                &Invocation { program, folder, variables: env::vars_os().collect() },
-            )?;
+            let (variables, libraries) = (env::vars_os().collect(), environment.libraries());
+            reply(&self.reply, &Invocation { program, folder, variables, libraries })?;
             // Failing keeps Cargo from compiling the game, and from taking this run as up to date.
             process::exit(1);
         };
         let answer = Request { pack_files: environment.pack_files.clone(), ..request }
-            .answer(build.without_target(), environment.surroundings(environment.libraries()));
+            .answer(build.without_target(), environment.surroundings(self.libraries));
         reply(&self.reply, &answer.unwrap_or_else(Answer::from))?;
         process::exit(0);
     }

@@ -12,6 +12,7 @@ use super::package::{Package, Workspace, cargo};
 use crate::builder::{Build, Surroundings};
 use crate::cargo::driven::{Invocation, ORDER_VARIABLE, Order, other_version};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
 use crate::inquiry::{Answer, Folders, Request, Task};
 use crate::target::Target;
 
@@ -56,14 +57,14 @@ impl<'a> Session<'a> {
                 request.answer(build, surroundings(self.selection))
             }
             Engine::BuildScript { manifest, invocation } => {
-                let Invocation { program, folder, variables } = invocation;
+                let Invocation { program, folder, variables, libraries } = invocation;
                 let mut script = Command::new(program);
                 // The jobserver ended with Cargo, and nobody reads directives.
                 script
                     .current_dir(folder)
                     .envs(variables.iter().cloned())
                     .env_remove("CARGO_MAKEFLAGS");
-                let reply = give_order(&mut script, manifest.clone(), Some(request))?;
+                let reply = give_order(&mut script, manifest.clone(), Some(request), *libraries)?;
                 let status = script.stdout(Stdio::null()).status()?;
                 if !status.success() {
                     return Err(Diagnostic::new(format!("the build script ended with {status}")));
@@ -95,9 +96,10 @@ fn give_order(
     command: &mut Command,
     manifest: PathBuf,
     request: Option<Request>,
+    libraries: Option<Digest>,
 ) -> Result<TempPath> {
     let reply = NamedTempFile::new()?.into_temp_path();
-    let order = Order { manifest, reply: reply.to_path_buf(), request };
+    let order = Order { manifest, reply: reply.to_path_buf(), request, libraries };
     command.env(ORDER_VARIABLE, serde_json::to_string(&order)?);
     Ok(reply)
 }
@@ -105,7 +107,7 @@ fn give_order(
 /// Has Cargo compile and start the package's build script, which tells how it was started.
 fn intercept(package: &Package, selection: &Selection) -> Result<Invocation> {
     let mut check = cargo_check(package, selection);
-    let reply = give_order(&mut check, package.manifest_path.clone(), None)?;
+    let reply = give_order(&mut check, package.manifest_path.clone(), None, None)?;
     let mut child = check.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
 
     // The script fails on purpose once it has replied, which is no news to the user.
