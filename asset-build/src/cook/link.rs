@@ -18,10 +18,11 @@ use crate::source_path::SourcePath;
 
 /// The path of the product of `job` that has `label`.
 pub(crate) fn path_of(job: &Job, label: Option<&str>) -> AssetPath {
+    let is_original = || job.is_plain() && !job.source.is_derived;
     match (label, &job.source.input) {
         (None, _) => job.path.clone(),
         // A sprite takes its member's place. Pages are labelled `pageN`, and no image is so named.
-        (Some(member), Input::Atlas(_)) if job.is_plain() && member.contains('.') => {
+        (Some(member), Input::Atlas(_)) if is_original() && member.contains('.') => {
             AssetPath::plain(member)
         }
         (Some(_), _) => job.path.with_label(label),

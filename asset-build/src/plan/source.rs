@@ -21,6 +21,8 @@ pub(crate) struct Source {
     /// Counts unless a layer sets `kind`.
     pub importer: Importer,
     pub layers: Vec<Arc<Layer>>,
+    /// Whether it is made from another name, which ships by itself.
+    pub is_derived: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -96,7 +98,7 @@ impl Sources {
             source
                 .layers
                 .extend(self.sidecars.get(&derived.name).map(|sidecar| sidecar.layer.clone()));
-            source.name = derived.name.clone();
+            (source.name, source.is_derived) = (derived.name.clone(), true);
             ancestors.push(derived.name.clone());
         }
         Ok(source)
@@ -126,7 +128,7 @@ impl Sources {
             }
         };
         layers.extend(sidecar.map(|sidecar| sidecar.layer.clone()));
-        Source { name: name.clone(), input, importer, layers }
+        Source { name: name.clone(), input, importer, layers, is_derived: false }
     }
 
     /// The name and label that a derived asset is made from. A file's name may hold a `#` itself.

@@ -1,6 +1,7 @@
 //! The views of an atlas and of its sprites.
 
 use crate::layout::atlas::{AtlasRecord, SpriteRecord};
+use crate::path::Parts;
 use crate::product::Product;
 use crate::{AssetPath, Handle, Texture};
 
@@ -21,14 +22,14 @@ impl Atlas {
 
     /// The members whose paths start with `prefix`, such as `"hero/run"`, in natural order.
     pub fn frames(&self, prefix: &str) -> impl DoubleEndedIterator<Item = Handle<Sprite>> {
-        let prefix = canonical(prefix);
-        self.sprites().filter(move |sprite| sprite.as_str().starts_with(prefix.as_str()))
+        let prefix = AssetPath::plain(prefix);
+        self.sprites().filter(move |&sprite| member(sprite).starts_with(prefix.as_str()))
     }
 
     /// The member that was made from the file at `path`. This searches, so keep the result.
     pub fn sprite(&self, path: &str) -> Option<Handle<Sprite>> {
-        let path = canonical(path);
-        self.sprites().find(|sprite| sprite.as_str() == path.as_str())
+        let path = AssetPath::plain(path);
+        self.sprites().find(|&sprite| member(sprite) == path.as_str())
     }
 
     fn page_count(&self) -> usize {
@@ -36,8 +37,10 @@ impl Atlas {
     }
 }
 
-fn canonical(source: &str) -> AssetPath {
-    AssetPath::new::<&str, &str>(source, [], None)
+/// The path of a sprite's file. In a variant of an atlas, or a derived one, that is its label.
+fn member(sprite: Handle<Sprite>) -> &'static str {
+    let parts = Parts::of(sprite.as_str());
+    parts.label.unwrap_or(parts.source)
 }
 
 /// One member of an [`Atlas`]. Sprites are never rotated.

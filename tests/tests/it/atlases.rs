@@ -130,6 +130,22 @@ fn frames_come_in_natural_order_and_folders_keep_names_apart() {
 }
 
 #[test]
+fn a_variant_and_a_derived_atlas_have_sprites_of_their_own() {
+    let rules = r#"atlas("all.atlas", "run/*");
+        variant("all.atlas", #{ padding: 0 });
+        derive("wide", "all.atlas", #{ padding: 2 });"#;
+    let project = Project::with(&[("build.rhai", rules)]);
+    project.write("run/1.png", png(gradient([5, 5])));
+    let cooked = project.cook();
+    for (path, padding) in [("all.atlas?padding=0", 0), ("all.atlas", 1), ("wide", 2)] {
+        let atlas: Atlas = cooked.get(path);
+        let sprite = atlas.sprite("run/1.png").unwrap();
+        assert_eq!(sprite.get().rect().x, padding, "{path}");
+        assert_eq!(atlas.frames("run/").collect::<Vec<_>>(), [sprite], "{path}");
+    }
+}
+
+#[test]
 fn trimming_records_what_it_took() {
     let is_inside = |x, y| (3..7).contains(&x) && (1..3).contains(&y);
     let framed =
