@@ -38,12 +38,12 @@ impl Sources {
             .ok_or_else(|| outside_roots(reference))
     }
 
-    /// The root that holds `path`, and the rest of the path.
+    /// The innermost root that holds `path`, and the rest of the path.
     fn root_of<'a>(&self, path: &'a SourcePath) -> (&Root, &'a str) {
-        let mounted = self.roots[1..].iter().find_map(|root| {
+        let mounted = self.roots[1..].iter().filter_map(|root| {
             Some((root, path.as_str().strip_prefix(root.name.as_str())?.strip_prefix('/')?))
         });
-        mounted.unwrap_or((&self.roots[0], path.as_str()))
+        mounted.min_by_key(|(_, rest)| rest.len()).unwrap_or((&self.roots[0], path.as_str()))
     }
 }
 
