@@ -293,10 +293,6 @@ pub(crate) fn cook<T>(
 ) -> (Option<T>, Tally) {
     project.run(|world| {
         let listing = Listing::make(world, depth)?;
-        if depth == Depth::Names {
-            // The machines that build documentation lack most tools, and need no asset.
-            world.tally().errors.clear();
-        }
         let emitted = (!world.has_errors()).then(|| emit(&listing)).transpose();
         pool::discard(listing);
         emitted

@@ -29,11 +29,19 @@ use crate::source_path::SourcePath;
 /// How much of the work to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
-    /// An outline, without the generators that no name depends on.
+    /// An outline for documentation, which is built where most tools are missing. It runs only the
+    /// generators that names depend on, and leaves out a faulty asset without an error.
     Names,
     /// Only what names and types need. Nothing is encoded.
     Outline,
     Full,
+}
+
+impl Depth {
+    /// Whether the generated file `path` has to be made, or only listed.
+    pub fn needs(self, path: &SourcePath) -> bool {
+        self != Self::Names || Importer::by_extension(path).is_outlined()
+    }
 }
 
 /// Every asset that ships.
@@ -122,9 +130,13 @@ impl Listing {
         listing.assets.sort_by(|a, b| a.path.cmp(&b.path));
         listing.link(&mut textures, &done);
         listing.done = done;
-        if depth == Depth::Full {
-            budget::check(&listing)?;
-            history::History::update(&listing);
+        match depth {
+            Depth::Names => world.tally().errors.clear(),
+            Depth::Outline => {}
+            Depth::Full => {
+                budget::check(&listing)?;
+                history::History::update(&listing);
+            }
         }
         Ok(listing)
     }

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use asset_runtime::Kind;
 
-use super::recipe::Importer;
 use super::rules::{Code, Rules};
 use super::template::Template;
 use crate::cache::Blob;
@@ -184,6 +183,7 @@ impl Waves<'_> {
         if self.files > MAX_FILES {
             self.tasks.clear();
         }
+        self.list_unneeded();
         let (mut promised, mut possible) = (BTreeMap::new(), Vec::new());
         for (index, task) in self.tasks.iter().enumerate() {
             if task.is_folder {
@@ -193,6 +193,15 @@ impl Waves<'_> {
             }
         }
         Arc::make_mut(&mut self.world).files.await_generators(promised, possible);
+    }
+
+    /// Gives up the tasks of the files that need only be listed.
+    fn list_unneeded(&mut self) {
+        let is_unneeded = |task: &mut Task| !task.is_folder && !self.depth.needs(&task.path);
+        let unneeded: Vec<Task> = self.tasks.extract_if(.., is_unneeded).collect();
+        for task in unneeded {
+            let _ = self.add(task.path, Err(Diagnostic::new("this file is listed, but not made")));
+        }
     }
 
     /// What is known of the files of a folder that is still to be made, and of all made from them.
@@ -236,11 +245,6 @@ impl Waves<'_> {
 
     fn attempt(&self, index: usize, task: &Task) -> Result<Arc<Run>, Pending> {
         let Task { generator, path, is_folder, source } = task;
-        if self.depth == Depth::Names && !is_folder && !Importer::by_extension(path).is_outlined() {
-            return Ok(Run::failed(Diagnostic::new(
-                "this file is not generated for documentation",
-            )));
-        }
         let code = &self.rules.generators[*generator].code;
         let work = |step: &Arc<Step>| {
             let files = match code {
