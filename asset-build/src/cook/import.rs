@@ -51,7 +51,6 @@ pub(super) fn run_all(world: &Arc<World>, jobs: &[Arc<Job>], depth: Depth) -> Ve
 
 impl<'a> Import<'a> {
     pub fn of(world: &'a World, job: &'a Job, depth: Depth) -> Result<Self> {
-        let _ = depth;
         let (input, subject) = (&job.source.input, &job.source.name);
         let step = |key, work| Ok(Self { key, subject, work });
         // The key holds the content and not the path, so equal files are imported once.
@@ -114,7 +113,7 @@ impl<'a> Import<'a> {
                 let key = Digest::of(&(
                     recipe,
                     path,
-                    schema.map(|(index, _)| (index, world.program(), &*world.target)),
+                    schema.map(|(index, _)| (index, world.user_code())),
                 ));
                 pure(
                     key,

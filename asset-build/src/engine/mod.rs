@@ -185,9 +185,14 @@ impl World {
         !self.tally().errors.is_empty()
     }
 
-    /// Identifies the user's Rust.
+    /// Identifies the running program.
     pub fn program(&self) -> Digest {
         code::program(&self.files.sources.stamps)
+    }
+
+    /// Identifies the user's Rust, which `main` may choose by the target, unseen by any step.
+    pub fn user_code(&self) -> Digest {
+        Digest::of(&(self.program(), &*self.target))
     }
 
     /// Identifies the built-in steps.

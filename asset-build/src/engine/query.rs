@@ -65,8 +65,7 @@ impl World {
     /// Both recording and checking go through here, so the two cannot disagree.
     pub fn answer(&self, query: &Query, asking: Option<usize>) -> Result<Digest, Pending> {
         let files = &self.files;
-        // `main` may choose its functions and types by the target, unseen by any step.
-        let user_code = |used: bool| Digest::of(&used.then(|| (self.program(), &*self.target)));
+        let user_code = |used: bool| Digest::of(&used.then(|| self.user_code()));
         let answer = match query {
             Query::File(path) => {
                 files.settled(path, asking)?;

@@ -51,6 +51,6 @@ impl World {
     fn setup(&self) -> Digest {
         let roots = self.files.sources.roots().iter();
         let roots: Vec<_> = roots.map(|root| (&root.name, root.folder.as_os_str())).collect();
-        Digest::of(&(self.code(), self.program(), &*self.target, roots, self.extensions.outline()))
+        Digest::of(&(self.code(), self.user_code(), roots, self.extensions.outline()))
     }
 }

@@ -163,7 +163,7 @@ impl Subject {
     fn within(&self, roots: &[Root]) -> String {
         let inside = |root: &Root| {
             let below = self.file.as_ref()?.strip_prefix(&root.folder).ok()?;
-            Some(root.name.join(below.to_str()?).ok()?.to_string())
+            Some(root.path_of(below).to_string())
         };
         roots.iter().rev().find_map(inside).unwrap_or_else(|| self.text.clone())
     }

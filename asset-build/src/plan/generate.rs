@@ -271,8 +271,7 @@ impl Waves<'_> {
             Code::Rust(_) => {
                 // Those in Rust come last, so an edit of `build.rhai` leaves this number alone.
                 let from_end = self.rules.generators.len() - generator;
-                // `main` may choose its generators by the target, unseen by any step.
-                Digest::of(&(self.world.program(), from_end, &*self.world.target))
+                Digest::of(&(self.world.user_code(), from_end))
             }
         };
         Digest::of(&("generate", code_key, path, source, is_folder))

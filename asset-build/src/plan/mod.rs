@@ -292,7 +292,7 @@ impl Plan {
         #[cfg(feature = "texture")]
         return crate::cook::import::is_rotated(&self.world, input);
         #[cfg(not(feature = "texture"))]
-        Ok((input, false).1)
+        Ok(false)
     }
 }
 
