@@ -1,7 +1,8 @@
 //! The content-addressed store of products, and of the steps that made them.
 //!
 //! Any number of builds may share it. Files appear by rename and never change their meaning, so
-//! a build takes no lock unless it has to start again. It is disposable: whatever is absent or damaged is made again.
+//! a build takes no lock unless it has to start again. It is disposable: whatever is absent or
+//! damaged is made again.
 
 pub(crate) mod code;
 pub(crate) mod envelope;

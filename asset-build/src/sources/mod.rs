@@ -9,7 +9,6 @@ mod locate;
 mod scan;
 pub(crate) mod seen;
 pub(crate) mod stamp;
-
 pub(crate) mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
