@@ -113,6 +113,17 @@ fn a_path_that_leaves_the_roots_suggests_a_mount() {
     }
 }
 
+#[test]
+fn a_reference_climbs_the_real_folders_of_the_innermost_mount() {
+    let project = Project::new();
+    asset_tests::write(&project.beside("art/b.txt"), "b");
+    asset_tests::write(&project.beside("ui/a.gltf"), gltf("../b.png", 10497));
+    let error = project.error_with(|build| {
+        build.mount("art", project.beside("art")).mount("art/ui", project.beside("ui"))
+    });
+    assert_says(&error, &["art/ui/a.gltf", "lies outside the asset folders"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_symlink_may_lead_anywhere_within_the_roots() {
