@@ -37,12 +37,13 @@ pub struct TextureSettings {
     pub wrap: Option<Wrap>,
     pub premultiply: Option<bool>,
     pub alpha_cutoff: Option<f32>,
+    pub orient: Option<bool>,
 }
 
 impl Settings for TextureSettings {
     fn pairs(&self) -> Vec<(String, String)> {
-        pairs!(self: format, role, mips, max_size, quality, filter, wrap, premultiply, alpha_cutoff)
-            .collect()
+        let pixels = pairs!(self: format, role, mips, max_size, quality, premultiply, orient);
+        pixels.chain(pairs!(self: filter, wrap, alpha_cutoff)).collect()
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn begin<'a>(out: &Path, added: impl Iterator<Item = &'a str>) -> Res
 }
 
 /// Removes the temporary files that lie beside the manifest, or beside any of `ours`.
-pub(super) fn clear_leftovers<'a>(out: &Path, ours: impl Iterator<Item = &'a str>) {
+pub(in crate::emit) fn clear_leftovers<'a>(out: &Path, ours: impl Iterator<Item = &'a str>) {
     let folders: BTreeSet<&Path> =
         ours.chain([JOURNAL]).filter_map(|name| Path::new(name).parent()).collect();
     let entries = folders.iter().flat_map(|folder| fs::read_dir(out.join(folder))).flatten();

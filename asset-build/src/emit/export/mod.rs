@@ -1,6 +1,6 @@
 //! Writes the products and `assets.json` into a folder that may hold other files too.
 
-mod journal;
+pub(super) mod journal;
 mod manifest;
 mod names;
 mod receipt;
@@ -63,7 +63,7 @@ fn write(listing: &Listing, out: &Path, earlier: Option<&Receipt>) -> Result<()>
 }
 
 /// Waits for any other export into `out`, where the system can lock a folder.
-fn take_turn(out: &Path) -> Result<Option<File>> {
+pub(super) fn take_turn(out: &Path) -> Result<Option<File>> {
     fs::create_dir_all(out).map_err(|error| disk::cannot_write(out, &error))?;
     Ok(File::open(out).ok().filter(|folder| folder.lock().is_ok()))
 }

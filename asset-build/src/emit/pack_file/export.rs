@@ -12,7 +12,7 @@ use crate::cook::Listing;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::disk;
-use crate::emit::export::in_the_way;
+use crate::emit::export::{in_the_way, journal, take_turn};
 use crate::engine::World;
 use crate::engine::pool::map_in_order;
 
@@ -39,6 +39,8 @@ pub(crate) fn export(listing: &Listing, package: &str, out: &Path) -> Result<()>
         return Ok(());
     }
     let files = PackFiles::of(listing, package)?.all;
+    let _turn = take_turn(out)?;
+    journal::clear_leftovers(out, std::iter::empty());
     let manifest = out.join(format!("{}.json", files[0].name));
     let earlier: Manifest = match fs::read(&manifest) {
         Ok(text) => serde_json::from_slice(&text).map_err(|_| in_the_way(&manifest))?,
