@@ -9,6 +9,7 @@ mod handles;
 mod inputs;
 mod live;
 mod measure;
+mod pack_files;
 mod rebuild;
 mod report;
 mod scenes;
@@ -41,6 +42,8 @@ const ROWS: &[(&str, fn())] = &[
     ("live-first", live::first_texture),
     ("live-saves", live::saves),
     ("live-memory", live::memory),
+    ("pack-file", pack_files::five_gigabytes),
+    ("helmet", pack_files::helmet),
     ("shared-cache", shared_cache::fetching_and_shards),
 ];
 

@@ -12,6 +12,10 @@ use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::disk;
 
+/// Linux caches a file in the pieces in which it was written, and maps large, aligned ones several
+/// times as fast.
+const PIECE: usize = 512 << 10;
+
 /// What one file holds.
 pub(crate) struct Contents {
     /// Distinct, in the order in which they are written.
@@ -46,18 +50,28 @@ impl Contents {
 
     fn fill(&self, cache: &Cache, file: &mut impl Write) -> io::Result<()> {
         let header = Header::new(self.length(), self.blobs.len() as u64, self.id);
-        file.write_all(bytemuck::bytes_of(&header))?;
+        let mut piece = bytemuck::bytes_of(&header).to_vec();
+        let mut append = |mut bytes: &[u8]| -> io::Result<()> {
+            while let Some(rest_of_piece) = bytes.split_off(..PIECE - piece.len()) {
+                piece.extend_from_slice(rest_of_piece);
+                file.write_all(&piece)?;
+                piece.clear();
+            }
+            piece.extend_from_slice(bytes);
+            Ok(())
+        };
 
         let (mut table, mut offset) = (Vec::new(), size_of::<Header>() as u64);
         for blob in &self.blobs {
             let product = cache.get(*blob).map_err(|error| io::Error::other(error.to_string()))?;
             table.push(Row::new(id(blob.digest), offset, &product));
-            file.write_all(&product)?;
-            file.write_all(&[0; Entry::ALIGN][..(padded(blob) - blob.size) as usize])?;
+            append(&product)?;
+            append(&[0; Entry::ALIGN][..(padded(blob) - blob.size) as usize])?;
             offset += padded(blob);
         }
         table.sort_unstable_by_key(|row| row.id);
-        file.write_all(bytemuck::cast_slice(&table))
+        append(bytemuck::cast_slice(&table))?;
+        file.write_all(&piece)
     }
 }
 

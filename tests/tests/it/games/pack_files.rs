@@ -106,6 +106,9 @@ a story in a pack file, a hint in the binary, 0
     assert_eq!(game.cargo(&format!("test {PACKED}")).matches("1 passed").count(), 2);
     assert_eq!(game.run(&format!("{PACKED} --features dev")), format!("{assets}\n[]\n[]\n[]"));
 
+    let game = game.env("ASSET_BUILD_EMBED", "include");
+    assert_eq!(game.run(PACKED), format!("{assets}\n{pack_files}"));
+
     let libraries = game.cargo("tree --edges normal --package asset-runtime --depth 1 --no-dedupe");
     assert!(libraries.contains("bytemuck"));
     assert!(!libraries.contains("memmap2"), "{libraries}");
