@@ -35,10 +35,11 @@ fn real_assets_give_the_products_that_they_give_here() {
         let Some(folder) = corpus(name) else { return };
         project.copy(folder, name);
     }
-    project.copy(fixture("shaders"), "shaders");
+    project.copy(fixture("shaders"), "");
     project.write(
         "build.rhai",
-        r#"settings("pngsuite", #{ mips: true });
+        r#"shun("**/ACMEBox.*");
+        settings("pngsuite", #{ mips: true });
         settings("game-platformer", #{ max_size: 256 });
         atlas("all.atlas", "pngsuite/basn*.png");
         scene_script("stl-so-arm100/*.stl", "std/props");"#,
