@@ -18,10 +18,7 @@ const MACH_O: &str = " -dylib -dead_strip -fatal_warnings -o linked -u _";
 
 /// Runs the game's build script for any target, with `../TRIPLE` as `OUT_DIR`, and gives its output.
 fn build_script(game: &Game) -> impl Fn(&str) -> Vec<u8> {
-    let built = game.cargo("build --features dev --message-format json");
-    let messages = built.lines().flat_map(serde_json::from_str::<serde_json::Value>);
-    let out_dir = messages.rev().find_map(|it| it["out_dir"].as_str().map(String::from)).unwrap();
-    let launch = fs::read(format!("{out_dir}/asset-cooker/launch.json")).unwrap();
+    let launch = fs::read(game.out_dir("--features dev").join("asset-cooker/launch.json")).unwrap();
     let launch: Launch = serde_json::from_slice(&launch).unwrap();
 
     move |triple| {

@@ -1,6 +1,6 @@
 //! Colliders: shapes fitted to the triangles of some nodes.
 
-#[cfg(feature = "collider")]
+#[cfg(feature = "decomposition")]
 mod decompose;
 mod fit;
 mod hull;
@@ -88,8 +88,8 @@ impl Fit {
 
 fn read_shape(value: &Value) -> Result<Shape> {
     match Shape::parse(value.text()?)? {
-        Shape::ConvexDecomposition if !cfg!(feature = "collider") => {
-            Err(crate::import::missing_feature("convex decomposition", "collider"))
+        Shape::ConvexDecomposition if !cfg!(feature = "decomposition") => {
+            Err(crate::import::missing_feature("convex decomposition", "decomposition"))
         }
         shape => Ok(shape),
     }
@@ -193,11 +193,11 @@ fn shapes(scene: &Scene, fit: &Fit, nodes: &[Placed]) -> Result<Vec<(Part, Surfa
         Shape::Mesh if surface.triangles.is_empty() => Vec::new(),
         Shape::Mesh => vec![polygons(Part::MESH, surface.without_loose_points())],
         Shape::ConvexHull => vec![convex(&surface.points)],
-        #[cfg(feature = "collider")]
+        #[cfg(feature = "decomposition")]
         Shape::ConvexDecomposition => {
             decompose::decompose(&surface, fit).iter().map(|points| convex(points)).collect()
         }
-        #[cfg(not(feature = "collider"))]
+        #[cfg(not(feature = "decomposition"))]
         Shape::ConvexDecomposition => unreachable!("`read_shape` refuses this"),
     })
 }
