@@ -66,7 +66,7 @@ impl Order {
             process::exit(1);
         };
         let answer = Request { pack_files: environment.pack_files.clone(), ..request }
-            .answer(build.without_target(), environment.surroundings(self.libraries));
+            .answer(build, environment.surroundings(self.libraries));
         reply(&self.reply, &answer.unwrap_or_else(Answer::from))?;
         process::exit(0);
     }

@@ -28,10 +28,10 @@ use crate::target::PLATFORM_VARIABLE;
 const NOTICEABLE: Duration = Duration::from_secs(5);
 
 pub(crate) fn run(build: Build) {
+    let build = build.without_target();
     if let Some(Serve { libraries }) = Serve::read() {
         let threads = build.threads;
-        let project =
-            |it: Environment| build.without_target().into_project(it.surroundings(libraries));
+        let project = |it: Environment| build.into_project(it.surroundings(libraries));
         crate::live::serve(Environment::read().and_then(project), threads);
     }
     let tally = cook(build).unwrap_or_else(Tally::failed);
@@ -46,8 +46,7 @@ fn cook(build: Build) -> Result<Tally> {
         match order.obey(build, &environment)? {}
     }
     let pool = Pool::new(build.threads, jobserver())?;
-    let project =
-        build.without_target().into_project(environment.surroundings(environment.libraries()))?;
+    let project = build.into_project(environment.surroundings(environment.libraries()))?;
     let launch_file = cooker::launch_file(&environment.out_dir);
 
     let (depth, bytes) = match environment.mode {

@@ -89,9 +89,6 @@ impl<'a> Names<'a> {
 
 /// The path of each asset's constant within the root module, by the asset's index.
 pub(crate) fn constants(listing: &Listing) -> HashMap<usize, String> {
-    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
-        extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
-        ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
     let (names, mut constants) = (Names::of(listing), HashMap::new());
     let mut pending = vec![(String::new(), &names.root)];
     while let Some((prefix, module)) = pending.pop() {
@@ -101,8 +98,7 @@ pub(crate) fn constants(listing: &Listing) -> HashMap<usize, String> {
             }
         }
         for (raw, inner) in &module.modules {
-            let plain =
-                raw.strip_prefix("r#").filter(|it| !KEYWORDS.split(' ').any(|word| word == *it));
+            let plain = raw.strip_prefix("r#").filter(|it| !is_keyword(it));
             pending.push((format!("{prefix}{}::", plain.unwrap_or(raw)), inner));
         }
     }
@@ -153,4 +149,12 @@ fn identifier(name: &str) -> String {
         Some(_) => format!("_{name}"),
         None => "__".into(),
     }
+}
+
+/// Those that `r#` turns into a name.
+pub(super) fn is_keyword(name: &str) -> bool {
+    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
+        extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
+        ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
+    KEYWORDS.split(' ').any(|word| word == name)
 }

@@ -84,11 +84,8 @@ fn rust_type(ty: &GpuType, names: &[String]) -> String {
 }
 
 /// Rust's keywords, then the names that a parameter cannot take or that derived code relies on.
-const RESERVED: &str = "_ Self abstract as async await become box break const continue crate do \
-    dyn else enum extern false final fn for gen if impl in let loop macro match mod move mut \
-    override priv pub ref return self static struct super trait true try type typeof unsafe \
-    unsized use virtual where while yield \
-    Err None Ok Some TypeWithoutPadding bool core u8 usize";
+const RESERVED: &str =
+    "_ Self crate self super Err None Ok Some TypeWithoutPadding bool core u8 usize";
 
 /// Hands out identifiers that are legal and distinct.
 #[derive(Default)]
@@ -106,6 +103,7 @@ impl Scope {
             }
         }
         while ident.is_empty()
+            || super::names::is_keyword(&ident)
             || RESERVED.split(' ').any(|word| word == ident)
             || !self.0.insert(ident.clone())
         {

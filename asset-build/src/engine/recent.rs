@@ -3,9 +3,10 @@
 //! This saves opening a record and looking for the blobs of each step. A blob that has gone since
 //! shows as damage if it is ever needed, and the build then starts again without these runs.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
+
+use hashbrown::HashMap;
 
 use super::World;
 use super::files::Pending;

@@ -3,12 +3,13 @@
 //! A stamp is only a hint. Any difference in it, even an older time, means hashing again, and
 //! content alone decides what is rebuilt.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
+
+use hashbrown::{HashMap, HashSet};
 
 use crate::cache::envelope;
 use crate::digest::Digest;

@@ -120,7 +120,8 @@ fn each_link_leads_to_a_file_and_a_heading() {
 #[test]
 fn no_example_takes_our_crates_from_a_registry() {
     for example in examples() {
-        for line in example.code.lines().filter(|line| line.starts_with("asset-")) {
+        let is_ours = |line: &&str| line.starts_with("asset-") && !line.contains("opt-level");
+        for line in example.code.lines().filter(is_ours) {
             assert!(line.contains("path = ") || line.contains("git = "), "{}", example.place());
         }
     }

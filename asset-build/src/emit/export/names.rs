@@ -1,9 +1,10 @@
 //! Chooses the name of each exported file.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+
 use std::iter;
 
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::journal::JOURNAL;

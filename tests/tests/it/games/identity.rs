@@ -106,8 +106,8 @@ fn a_live_game_cooks_with_any_settings_and_prints_the_line_that_ships_them() {
     );
     assert_eq!(
         probe.ask("typed logo.png"),
-        "logo.png?alpha_cutoff=0.5&filter=nearest&format=bc7&max_size=4&mips=true&quality=fast\
-         &role=data&wrap=mirror"
+        "logo.png?alpha_cutoff=0.5&filter=nearest&format=bc7&max_size=4&mips=true&orient=false\
+         &quality=fast&role=data&wrap=mirror"
     );
     assert_says(&probe.ask("cook logo.png?max_sise=4"), &["error: ", "did you mean `max_size`?"]);
     assert_says(&probe.ask("cook notes/secret.png"), &["error: ", "build.rhai shuns it"]);
