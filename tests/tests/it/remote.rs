@@ -297,3 +297,21 @@ fn a_wrong_setting_costs_one_warning() {
     assert_survives(&with(&server, "ASSET_BUILD_REMOTE_WRITE", "maybe"), "is `maybe`");
     assert_survives(&with(&server, "ASSET_BUILD_REMOTE_TIMEOUT", "-1"), "is `-1`");
 }
+
+#[test]
+fn a_product_that_many_steps_give_is_sent_once() {
+    let puts = Arc::new(Mutex::new(Vec::new()));
+    let received = puts.clone();
+    let server = mock(move |head, mut stream| {
+        let line = head.lines().next().unwrap_or_default();
+        let is_put = line.starts_with("PUT ");
+        received.lock().unwrap().extend(is_put.then(|| line.to_owned()));
+        respond(stream, if is_put { 201 } else { 404 }, 0, "");
+        // Closing with a body unread would reset the connection.
+        let _ = std::io::copy(&mut stream, &mut std::io::sink());
+    });
+    let rules = r#"for index in 0..10 { generate(`${index}.bin`, || "same"); }"#;
+    assert_quiet(&build(&Project::with(&[("build.rhai", rules)]), &writing(&server)), 11);
+    // The record of each generator and of the import, and their one product.
+    assert_eq!(puts.lock().unwrap().len(), 12, "{puts:#?}");
+}

@@ -1,5 +1,6 @@
 //! Moves many records and blobs at once, checks them, and gives up on a server that is no help.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -7,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::runtime::{self, Runtime};
-use tokio::sync::Semaphore;
+use tokio::sync::{OnceCell, Semaphore};
 use tokio::task::JoinSet;
 
 use super::server::{Fault, Server};
@@ -50,6 +51,9 @@ struct Link {
     writing: Semaphore,
     damaged: AtomicUsize,
     first_fault: OnceLock<Fault>,
+    /// Whether each blob of the uploads under way has arrived. Many steps may give the same one,
+    /// and a server can stall on several writes to one name.
+    sent: Mutex<HashMap<Digest, Arc<OnceCell<bool>>>>,
 }
 
 /// Requests under way. Dropping it cancels them.
@@ -117,6 +121,7 @@ impl Remote {
             let _turn = self.finishing.lock().unwrap();
             let batch = std::mem::take(&mut *self.uploads.lock().unwrap());
             link.wait_for(batch);
+            link.sent.lock().unwrap().clear();
         }
     }
 
@@ -156,6 +161,7 @@ impl Link {
             writing,
             damaged: 0.into(),
             first_fault: OnceLock::new(),
+            sent: Mutex::default(),
         })
     }
 
@@ -186,7 +192,10 @@ impl Link {
         };
         let _turn = self.writing.acquire().await.ok()?;
         for blob in blobs {
-            send(blob.digest, Arc::unwrap_or_clone(cache.get(blob).ok()?)).await?;
+            let first =
+                async || send(blob.digest, Arc::unwrap_or_clone(cache.get(blob).ok()?)).await;
+            let sent = self.sent.lock().unwrap().entry(blob.digest).or_default().clone();
+            sent.get_or_init(async || first().await.is_some()).await.then_some(())?;
         }
         send(key, record).await
     }
