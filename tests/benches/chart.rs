@@ -44,6 +44,8 @@ fn panel(title: &str, unit: &str, lines: &[Line]) -> Vec<String> {
     for (value, x) in across.ticks() {
         parts.push(text(x, bottom + 18.0, r#"text-anchor="middle""#, &format!("{value} {unit}")));
     }
+    // The highest line comes first, and each name stays below the last.
+    let mut below = 0.0;
     for (line, color) in lines.iter().zip(COLORS) {
         let places: Vec<_> = line.points.iter().map(|&[x, y]| (across.at(x), up.at(y))).collect();
         let path: Vec<String> = places.iter().map(|(x, y)| format!("{x} {y}")).collect();
@@ -53,7 +55,9 @@ fn panel(title: &str, unit: &str, lines: &[Line]) -> Vec<String> {
         parts.extend(
             places.iter().map(|(x, y)| format!(r#"<circle cx="{x}" cy="{y}" r="3" {fill}/>"#)),
         );
-        parts.extend(places.last().map(|&(x, y)| text(x + 8.0, y, &fill, line.name)));
+        let (x, y) = places[places.len() - 1];
+        below = f64::max(y, below + 13.0);
+        parts.push(text(x + 8.0, below, &fill, line.name));
     }
     parts
 }
