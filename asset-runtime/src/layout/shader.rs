@@ -1,19 +1,14 @@
 //! The header of a shader product: a [`Header`], then the tables and the text that it points to.
+//!
+//! The tables hold enums, which are checked when read, so their spans are of bytes.
 
-use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, NoUninit};
 
+use super::{Span, Str};
 use crate::{SampleType, ScalarType, ShaderLanguage, ShaderStage, ViewDimension};
 
 /// Stands for a number that does not apply.
 pub const ABSENT: u32 = u32::MAX;
-
-/// A range of the header's bytes.
-#[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
-}
 
 #[derive(Debug, Clone, Copy, NoUninit, CheckedBitPattern)]
 #[repr(C)]
@@ -21,27 +16,27 @@ pub struct Header {
     pub language: ShaderLanguage,
     pub immediate_size: u32,
     /// Empty if the product's own bytes are WGSL, or if WGSL cannot express the shader.
-    pub wgsl: Span,
-    pub entry_points: Span,
-    pub bindings: Span,
+    pub wgsl: Str,
+    pub entry_points: Span<u8>,
+    pub bindings: Span<u8>,
 }
 
 #[derive(Debug, Clone, Copy, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct EntryPoint {
-    pub name: Span,
-    pub name_in_code: Span,
+    pub name: Str,
+    pub name_in_code: Str,
     /// Empty unless the entry point needs a text of its own.
-    pub code: Span,
+    pub code: Str,
     pub stage: ShaderStage,
     pub workgroup_size: [u32; 3],
-    pub vertex_inputs: Span,
+    pub vertex_inputs: Span<u8>,
 }
 
 #[derive(Debug, Clone, Copy, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct VertexInput {
-    pub name: Span,
+    pub name: Str,
     pub location: u32,
     pub scalar: ScalarType,
     pub components: u32,
@@ -63,7 +58,7 @@ pub enum Resource {
 #[derive(Debug, Clone, Copy, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Binding {
-    pub name: Span,
+    pub name: Str,
     pub group: u32,
     pub binding: u32,
     pub slot: u32,
@@ -74,7 +69,7 @@ pub struct Binding {
     pub size: u32,
     pub dimension: ViewDimension,
     pub sample_type: SampleType,
-    pub format: Span,
+    pub format: Str,
     pub read: bool,
     pub write: bool,
     pub multisampled: bool,

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{NoUninit, Pod, Zeroable};
 
 use crate::entry::Entry;
 
@@ -81,13 +81,13 @@ pub struct Writer<H> {
     header: PhantomData<H>,
 }
 
-impl<H: Pod> Default for Writer<H> {
+impl<H: NoUninit> Default for Writer<H> {
     fn default() -> Self {
         Self { block: vec![0; size_of::<H>()], header: PhantomData }
     }
 }
 
-impl<H: Pod> Writer<H> {
+impl<H: NoUninit> Writer<H> {
     /// Makes room for at least `bytes` more.
     pub fn reserve(&mut self, bytes: usize) {
         self.block.reserve(bytes);

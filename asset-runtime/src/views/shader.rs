@@ -5,7 +5,8 @@ use std::fmt;
 use bytemuck::{CheckedBitPattern, NoUninit, checked};
 
 use super::raw::utf8;
-use crate::layout::shader::{self as layout, ABSENT, Resource, Span};
+use crate::layout::shader::{self as layout, ABSENT, Resource};
+use crate::layout::{Span, Str};
 use crate::product::Product;
 
 /// A checked and compiled shader, with its entry points and bindings.
@@ -102,12 +103,12 @@ impl Shader {
 struct Tables<'a>(&'a [u8]);
 
 impl<'a> Tables<'a> {
-    fn records<T: CheckedBitPattern>(self, span: Span) -> &'a [T] {
-        checked::cast_slice(&self.0[span.start as usize..span.end as usize])
+    fn records<T: CheckedBitPattern>(self, span: Span<u8>) -> &'a [T] {
+        checked::cast_slice(span.read(self.0))
     }
 
-    fn text(self, span: Span) -> &'a str {
-        utf8(self.records(span))
+    fn text(self, text: Str) -> &'a str {
+        text.read(self.0)
     }
 
     fn binding(self, record: &layout::Binding) -> Binding<'a> {

@@ -492,6 +492,54 @@ fn runaway_types_conditions_and_macros_are_refused() {
     }
 }
 
+/// `declare` gives the text of each level from its number and that of the last.
+fn levels(count: usize, declare: fn(usize, usize) -> String) -> String {
+    (1..=count).map(|level| declare(level, level - 1) + "\n").collect()
+}
+
+fn doubling_structs(count: usize) -> String {
+    let structs = levels(count, |n, m| format!("struct S{n} {{ a: S{m}, b: S{m} }}"));
+    format!("struct S0 {{ a: f32 }}\n{structs}{}", compute(&format!("var x: S{count};")))
+}
+
+#[test]
+fn declarations_that_double_are_refused_at_their_line() {
+    let constants = levels(40, |n, m| format!("const S{n} = array(S{m}, S{m});"));
+    let glsl = levels(40, |n, m| format!("struct S{n} {{ TWO(S{m}) }};"));
+    let glsl = format!("#define TWO(T) T a; T b;\n{glsl}").replace("S0", "Leaf");
+    for (path, text, line) in [
+        ("a.wgsl", doubling_structs(27), 19),
+        ("a.wgsl", doubling_structs(27) + "@if(OFF) const A = 1;", 19),
+        ("a.wgsl", format!("const S0 = 1;\n{constants}{}", compute("let x = S40;")), 19),
+        ("a.comp", format!("#version 450\nstruct Leaf {{ int a; }};\n{glsl}void main() {{}}"), 21),
+    ] {
+        assert_fails(&[(path, &text)], &[&format!("{path}:{line}: "), "262144", "`S18`", "help: "]);
+    }
+}
+
+#[test]
+fn vast_values_outside_buffers_are_refused() {
+    let vast = "array<array<f32, 10000>, 10000>";
+    let buffer = format!("@group(0) @binding(0) var<storage, read_write> x: array<{vast}, 2>;");
+    for text in [
+        compute(&format!("var x: {vast};")),
+        format!("\nvar<workgroup> x: {vast};{}", compute("")),
+        format!("{buffer}{}", compute("x[0] = x[1];")),
+    ] {
+        assert_fails(&[("a.wgsl", &text)], &["a.wgsl:2: ", "4194304 bytes", "help: "]);
+    }
+    Project::with(&[("a.wgsl", &[buffer, compute("x[0][1][2] = 3.0;")].concat())]).cook();
+}
+
+#[test]
+fn doubling_that_costs_nothing_compiles() {
+    let sums = levels(40, |n, m| format!("const C{n} = C{m} + C{m};"));
+    let calls = levels(40, |n, m| format!("fn f{n}() {{ f{m}(); f{m}(); }}"));
+    let text = format!("const C0 = 1.0;\nfn f0() {{}}\n{sums}{calls}{}", compute("f40();"));
+    let project = Project::with(&[("a.wgsl", &text), ("b.wgsl", &doubling_structs(12))]);
+    assert_eq!(project.cook().paths(), ["a.wgsl", "b.wgsl"]);
+}
+
 #[test]
 fn nesting_just_within_the_limits_compiles() {
     let body = format!("x = {}x{};\nx = {}x;", "(".repeat(60), ")".repeat(60), "x + ".repeat(150));

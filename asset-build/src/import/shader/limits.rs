@@ -2,12 +2,6 @@
 
 use crate::diagnostic::{Diagnostic, Result};
 
-/// The stack that a compilation reserves. Only the pages that it touches cost memory.
-pub(super) const STACK: usize = 256 << 20;
-
-/// What a compilation may allocate. A few constants that each repeat the last can ask for any amount.
-pub(super) const MEMORY: u64 = 1 << 30;
-
 /// The bytes of a shader and all that it includes.
 const BYTES: usize = 4 << 20;
 /// The files that one shader includes or imports.
@@ -45,19 +39,6 @@ impl Size {
     }
 }
 
-/// What a token means for the depth of the syntax tree.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
-    Open,
-    /// `)` or `]`.
-    Close,
-    CloseBlock,
-    Comma,
-    Semicolon,
-    Else,
-    Other,
-}
-
 /// Follows the tokens of one shader, and bounds the depth of its syntax tree without parsing.
 #[derive(Default)]
 pub(super) struct Nesting {
@@ -71,19 +52,17 @@ pub(super) struct Nesting {
 }
 
 impl Nesting {
-    pub fn add(&mut self, token: Shape) -> Result<()> {
-        if token == Shape::Comma || (self.statement_ended && token != Shape::Else) {
+    pub fn add(&mut self, token: &str) -> Result<()> {
+        if token == "," || (self.statement_ended && token != "else") {
             self.chain = self.brackets.last().copied().unwrap_or_default();
             self.declarations += usize::from(self.brackets.is_empty());
         }
-        self.statement_ended = matches!(token, Shape::Semicolon | Shape::CloseBlock);
+        self.statement_ended = matches!(token, ";" | "}");
         self.tokens += 1;
         self.chain += 1;
         match token {
-            Shape::Open => self.brackets.push(self.chain),
-            Shape::Close | Shape::CloseBlock => {
-                self.chain = self.brackets.pop().unwrap_or_default()
-            }
+            "(" | "[" | "{" => self.brackets.push(self.chain),
+            ")" | "]" | "}" => self.chain = self.brackets.pop().unwrap_or_default(),
             _ => {}
         }
 

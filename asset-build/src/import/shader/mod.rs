@@ -4,8 +4,10 @@
 //! naga parses and validates. [`output`] writes the target's language, which becomes the product's
 //! bytes, and [`reflect`] writes the tables in its header.
 
+mod expansion;
 #[cfg(feature = "glsl")]
 mod glsl;
+mod guard;
 mod layout;
 mod limits;
 mod output;
@@ -17,7 +19,6 @@ mod tokens;
 mod wgsl;
 
 use std::collections::BTreeMap;
-use std::{panic, thread};
 
 use asset_runtime::Kind;
 use serde::Serialize;
@@ -27,7 +28,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::settings::{Table, choices, settings};
 use crate::source_path::SourcePath;
 use crate::target::System;
-use crate::{abort, memory};
 use layout::Rules;
 use output::Output;
 use source::Program;
@@ -75,14 +75,7 @@ pub(crate) fn import(
     compilation: &Compilation,
     inputs: &dyn Inputs,
 ) -> Result<Option<Product>> {
-    let capped = || memory::capped(limits::MEMORY, || compile(path, bytes, compilation, inputs));
-    // The parsers recurse, and a stack overflow would take the whole build down.
-    thread::scope(|scope| {
-        let compiler = thread::Builder::new()
-            .stack_size(limits::STACK)
-            .spawn_scoped(scope, || abort::naming(path, capped))?;
-        compiler.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-    })
+    guard::run(path, || compile(path, bytes, compilation, inputs))
 }
 
 fn compile(

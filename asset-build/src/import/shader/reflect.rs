@@ -1,8 +1,7 @@
 //! Writes a shader's entry points and bindings into its product's header.
 
-use asset_runtime::layout::shader::{
-    ABSENT, Binding, EntryPoint, Header, Resource, Span, VertexInput,
-};
+use asset_runtime::layout::shader::{ABSENT, Binding, EntryPoint, Header, Resource, VertexInput};
+use asset_runtime::layout::{Span, Str, Writer};
 use asset_runtime::{SampleType, ScalarType, ShaderLanguage, ShaderStage, ViewDimension};
 use bytemuck::NoUninit;
 use naga::common::wgsl::ToWgsl;
@@ -17,11 +16,12 @@ use super::source::Program;
 
 pub(super) fn header(program: &Program, output: &Output, wgsl: &str) -> Vec<u8> {
     let module = &program.module;
-    let mut writer = Writer { program, output, bytes: vec![0; size_of::<Header>()] };
+    let mut reflector = Reflector { program, output, tables: Writer::default() };
 
-    let entry_points = writer.entry_points();
+    let entry_points = reflector.entry_points();
     let globals = || module.global_variables.iter();
-    let mut bindings: Vec<Binding> = globals().filter_map(|(id, _)| writer.binding(id)).collect();
+    let mut bindings: Vec<Binding> =
+        globals().filter_map(|(id, _)| reflector.binding(id)).collect();
     bindings.sort_by_key(|binding| (binding.group, binding.binding));
     let immediates = globals().filter(|(_, global)| global.space == AddressSpace::Immediate);
     let sizes = immediates.map(|(_, global)| module.types[global.ty].inner.size(module.to_ctx()));
@@ -29,30 +29,26 @@ pub(super) fn header(program: &Program, output: &Output, wgsl: &str) -> Vec<u8> 
     let header = Header {
         language: output.language,
         immediate_size: sizes.max().unwrap_or(0),
-        entry_points: writer.records(&entry_points),
-        bindings: writer.records(&bindings),
-        wgsl: writer.text(if output.language == ShaderLanguage::Wgsl { "" } else { wgsl }),
+        entry_points: reflector.records(&entry_points),
+        bindings: reflector.records(&bindings),
+        wgsl: reflector.tables.text(if output.language == ShaderLanguage::Wgsl {
+            ""
+        } else {
+            wgsl
+        }),
     };
-    writer.bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
-    writer.bytes
+    reflector.tables.finish(&header).expect("a compilation has less memory than a block can hold")
 }
 
-struct Writer<'a> {
+struct Reflector<'a> {
     program: &'a Program,
     output: &'a Output,
-    bytes: Vec<u8>,
+    tables: Writer<Header>,
 }
 
-impl Writer<'_> {
-    fn records<T: NoUninit>(&mut self, records: &[T]) -> Span {
-        let start = self.bytes.len().next_multiple_of(align_of::<T>());
-        self.bytes.resize(start, 0);
-        self.bytes.extend_from_slice(bytemuck::cast_slice(records));
-        Span { start: start as u32, end: self.bytes.len() as u32 }
-    }
-
-    fn text(&mut self, text: &str) -> Span {
-        self.records(text.as_bytes())
+impl Reflector<'_> {
+    fn records<T: NoUninit>(&mut self, records: &[T]) -> Span<u8> {
+        self.tables.push(bytemuck::cast_slice(records))
     }
 
     fn entry_points(&mut self) -> Vec<EntryPoint> {
@@ -60,9 +56,9 @@ impl Writer<'_> {
         let resolved = with_default_overrides(program).ok();
         let entries = program.module.entry_points.iter().enumerate();
         let records = entries.map(|(index, entry)| EntryPoint {
-            name: self.text(&entry.name),
-            name_in_code: self.text(output.entry_names.get(index).unwrap_or(&entry.name)),
-            code: self.text(output.entry_texts.get(index).map_or("", String::as_str)),
+            name: self.tables.text(&entry.name),
+            name_in_code: self.tables.text(output.entry_names.get(index).unwrap_or(&entry.name)),
+            code: self.tables.text(output.entry_texts.get(index).map_or("", String::as_str)),
             stage: stage(entry.stage),
             workgroup_size: match (&resolved, entry.workgroup_size_overrides) {
                 (_, None) => entry.workgroup_size,
@@ -74,7 +70,7 @@ impl Writer<'_> {
         records.collect()
     }
 
-    fn vertex_inputs(&mut self, entry: &naga::EntryPoint) -> Span {
+    fn vertex_inputs(&mut self, entry: &naga::EntryPoint) -> Span<u8> {
         let types = &self.program.module.types;
         let mut values = Vec::new();
         if entry.stage == naga::ShaderStage::Vertex {
@@ -91,7 +87,7 @@ impl Writer<'_> {
             let Some(naga::Binding::Location { location, .. }) = *binding else { return None };
             let (size, scalar) = types[ty].inner.vector_size_and_scalar()?;
             Some(VertexInput {
-                name: self.text(name.as_deref().unwrap_or_default()),
+                name: self.tables.text(name.as_deref().unwrap_or_default()),
                 location,
                 scalar: scalar_type(scalar),
                 components: size.map_or(1, |size| size as u32),
@@ -112,7 +108,7 @@ impl Writer<'_> {
 
         let inner = element_type(module, global);
         let mut record = Binding {
-            name: self.text(name.map_or("", |name| source.written_name(name))),
+            name: self.tables.text(name.map_or("", |name| source.written_name(name))),
             group,
             binding,
             slot: self.output.slots.as_ref().and_then(|s| s.of(module, global)).unwrap_or(ABSENT),
@@ -126,7 +122,7 @@ impl Writer<'_> {
             size: inner.size(module.to_ctx()),
             dimension: ViewDimension::D2,
             sample_type: SampleType::Float,
-            format: Span::default(),
+            format: Str::default(),
             read: true,
             write: false,
             multisampled: false,
@@ -167,7 +163,7 @@ impl Writer<'_> {
             ImageClass::External => record.resource = Resource::ExternalTexture,
             ImageClass::Storage { format, access } => {
                 record.resource = Resource::StorageTexture;
-                record.format = self.text(format.to_wgsl());
+                record.format = self.tables.text(format.to_wgsl());
                 record.read = access.contains(StorageAccess::LOAD);
                 record.write = access.contains(StorageAccess::STORE);
             }

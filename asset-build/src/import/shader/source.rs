@@ -7,6 +7,7 @@ use std::iter;
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{Module, Span};
 
+use super::expansion;
 use super::tokens::tokens;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::text_with_lf;
@@ -73,6 +74,7 @@ impl Program {
     pub fn new(source: Source, module: Module) -> Result<Option<Self>> {
         // Only the game knows which optional features its GPU has.
         let info = source.validate(&module, Capabilities::all())?;
+        expansion::check_values(&source, &module, &info)?;
         let program = Self { wgsl: Ok(source.text.clone()), source, module, info };
         Ok(Some(program).filter(|program| !program.module.entry_points.is_empty()))
     }

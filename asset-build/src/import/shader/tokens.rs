@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use super::limits::{Nesting, Shape};
+use super::limits::Nesting;
 use super::source::is_word;
 use crate::diagnostic::Result;
 
@@ -26,16 +26,7 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
 
 pub(super) fn check_nesting(text: &str, nesting: &mut Nesting) -> Result<()> {
     tokens(text).try_for_each(|token| {
-        let shape = match token.text {
-            "(" | "[" | "{" => Shape::Open,
-            ")" | "]" => Shape::Close,
-            "}" => Shape::CloseBlock,
-            "," => Shape::Comma,
-            ";" => Shape::Semicolon,
-            "else" => Shape::Else,
-            _ => Shape::Other,
-        };
-        nesting.add(shape).map_err(|error| error.at_offset(text, token.offset))
+        nesting.add(token.text).map_err(|error| error.at_offset(text, token.offset))
     })
 }
 

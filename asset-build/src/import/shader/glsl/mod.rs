@@ -11,10 +11,11 @@ use naga::{ShaderStage, Span};
 use pp_rs::pp::Preprocessor;
 use pp_rs::token::{PreprocessorError, Punct, TokenValue};
 
-use super::Defines;
 use super::layout::{self, Rules};
-use super::limits::{Nesting, Shape};
+use super::limits::Nesting;
 use super::source::{Program, Source, causes, decode, validate};
+use super::tokens::Token;
+use super::{Defines, expansion};
 use crate::diagnostic::{Diagnostic, Result, line_of};
 use crate::import::Inputs;
 use crate::source_path::SourcePath;
@@ -103,27 +104,37 @@ impl Macros {
     }
 }
 
-/// Checks the limits on nesting, which macros can add to.
+/// Checks the limits on nesting and expansion, which macros can add to.
 fn check_tokens(source: &Source, macros: &Macros) -> Result<()> {
-    let mut nesting = Nesting::default();
+    let (mut nesting, mut expanded) = (Nesting::default(), Vec::new());
     for token in macros.preprocess(&source.text) {
         let token = token.map_err(|(error, location)| {
             explain(source, &ErrorKind::PreprocessorError(error), location.into())
         })?;
-        let shape = match token.value {
-            TokenValue::Punct(Punct::LeftParen | Punct::LeftBracket | Punct::LeftBrace) => {
-                Shape::Open
-            }
-            TokenValue::Punct(Punct::RightParen | Punct::RightBracket) => Shape::Close,
-            TokenValue::Punct(Punct::RightBrace) => Shape::CloseBlock,
-            TokenValue::Punct(Punct::Comma) => Shape::Comma,
-            TokenValue::Punct(Punct::Semicolon) => Shape::Semicolon,
-            TokenValue::Ident(name) if name == "else" => Shape::Else,
-            _ => Shape::Other,
-        };
-        nesting.add(shape).map_err(|error| source.place(token.location.into(), error))?;
+        nesting.add(spell(&token.value)).map_err(|it| source.place(token.location.into(), it))?;
+        expanded.push(token);
     }
-    Ok(())
+    let tokens = expanded
+        .iter()
+        .map(|it| Token { offset: it.location.start as usize, text: spell(&it.value) });
+    expansion::check_declarations(source, &tokens.collect::<Vec<_>>())
+}
+
+/// Empty for a token that means nothing to the limits.
+fn spell(token: &TokenValue) -> &str {
+    match token {
+        TokenValue::Ident(name) => name,
+        TokenValue::Punct(Punct::LeftParen) => "(",
+        TokenValue::Punct(Punct::RightParen) => ")",
+        TokenValue::Punct(Punct::LeftBracket) => "[",
+        TokenValue::Punct(Punct::RightBracket) => "]",
+        TokenValue::Punct(Punct::LeftBrace) => "{",
+        TokenValue::Punct(Punct::RightBrace) => "}",
+        TokenValue::Punct(Punct::Comma) => ",",
+        TokenValue::Punct(Punct::Semicolon) => ";",
+        TokenValue::Punct(Punct::Equal) => "=",
+        _ => "",
+    }
 }
 
 fn explain(source: &Source, kind: &ErrorKind, span: Span) -> Diagnostic {

@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use naga::{Module, Span};
 
-use super::Defines;
 use super::limits::Size;
 use super::source::{Program, Source, decode};
 use super::tokens::{check_nesting, tokens};
+use super::{Defines, expansion};
 use crate::diagnostic::{Result, line_of};
 use crate::import::Inputs;
 use crate::source_path::SourcePath;
@@ -38,6 +38,7 @@ pub(super) fn read(
         Source { text, origin, renamed: BTreeMap::new() }
     };
 
+    expansion::check_declarations(&source, &tokens(&source.text).collect::<Vec<_>>())?;
     let module = parse(&source.text).map_err(|(span, message)| source.error(span, &message))?;
     Program::new(source, module)
 }
