@@ -3,8 +3,10 @@
 mod accessors;
 mod corpus;
 mod damage;
+mod expansion;
 mod files;
 mod scenes;
+mod specification;
 
 use asset_runtime::Model;
 use glam::{Mat4, Vec3};

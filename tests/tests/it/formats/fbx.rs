@@ -359,3 +359,52 @@ fn nodes_that_are_nested_too_deep_are_refused() {
 fn damaged_ascii_files_never_panic() {
     Project::new().assert_survives_damage("fbx", skinned().text().as_bytes(), 500);
 }
+
+#[test]
+fn a_light_keeps_its_place_when_its_pivot_is_elsewhere_and_may_be_off() {
+    let mut fbx = Fbx::default();
+    let list = ["LclTranslation LclTranslation 100,0,0", "RotationPivot Vector3D 0,300,0"];
+    let node = fbx.node(ROOT, "Lamp", &list);
+    fbx.add(node, ["NodeAttribute", "", "Light"], &properties(&["CastLight bool 0"]));
+    let model = fbx.model();
+    // With no rotation, a pivot moves nothing.
+    let lamp = model.nodes().find(|node| node.light().is_some()).unwrap();
+    assert_near(&lamp.world()[3][..3], [1.0, 0.0, 0.0]);
+    assert_eq!(lamp.light().unwrap().intensity(), 0.0);
+}
+
+#[test]
+fn faces_marked_as_holes_are_left_out() {
+    let holes = format!(
+        "LayerElementHole: 0 {{\nMappingInformationType: \"ByPolygon\"\n\
+         ReferenceInformationType: \"Direct\"\n{}}}\nPolygonVertexIndex:",
+        array("Hole", "0,1,0,0,1,0")
+    );
+    let model = model("a.fbx", cube(&[]).0.text().replace("PolygonVertexIndex:", &holes));
+    assert_eq!(model.primitives().next().unwrap().1.indices().len(), 4 * 6);
+}
+
+#[test]
+fn what_ufbx_mends_by_guessing_is_a_warning() {
+    let whole = cube(&[]).0.text();
+    let twin =
+        whole.replace("Objects: {\n", "Objects: {\nModel: 1, \"Model::Twin\", \"Null\" {\n}\n");
+    let uvs = format!(
+        "LayerElementUV: 0 {{\nMappingInformationType: \"ByPolygon\"\n\
+         ReferenceInformationType: \"IndexToDirect\"\n{}{}}}\nPolygonVertexIndex:",
+        array("UV", "0,0"),
+        array("UVIndex", "0,0,0,0,0,99")
+    );
+    for text in [whole.replace("PolygonVertexIndex:", &uvs), twin] {
+        assert_says(&project("a.fbx", text).cook().warnings(), &["a.fbx: ", "may be wrong"]);
+    }
+}
+
+#[test]
+fn a_vast_name_is_refused_here_and_in_obj() {
+    let name = "n".repeat(4097);
+    let fbx = project("a.fbx", cube(&[]).0.text().replace("Cube", &name));
+    assert_says(&fbx.error(), &["a.fbx: ", "4096 bytes"]);
+    let obj = project("a.obj", format!("v 0 0 0\no {name}\np 1"));
+    assert_says(&obj.error(), &["a.obj:2: ", "4096 bytes"]);
+}

@@ -67,6 +67,17 @@ pub(crate) fn read(
     Ok(scene)
 }
 
+/// A name is copied to each part that refers to its owner, so a vast one would multiply.
+#[cfg(any(feature = "gltf", feature = "fbx", feature = "obj"))]
+fn check_name(name: &str) -> Result<&str> {
+    const MAX_BYTES: usize = 4096;
+    if name.len() > MAX_BYTES {
+        let cause = format!("the name `{name:.20}…` is longer than {MAX_BYTES} bytes");
+        return Err(Diagnostic::new(cause).hint("shorten it, and export the file again"));
+    }
+    Ok(name)
+}
+
 /// The last part of a path from any system.
 fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)

@@ -68,7 +68,7 @@ pub(crate) struct Geometry {
     pub tangents: Option<Vec<Vec4>>,
     /// As in glTF, (0, 0) is an image's top left corner.
     pub uv_sets: Vec<Vec<Vec2>>,
-    /// Linear RGB, with alpha that is not premultiplied, each from 0 to 1.
+    /// Linear RGB, with alpha that is not premultiplied. In the first set, each is from 0 to 1.
     pub color_sets: Vec<Vec<Vec4>>,
     pub influences: Option<Vec<Influences>>,
     pub morph_deltas: Vec<MorphDeltas>,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::contents::{Contents, skin_of};
 use super::cook::{CookedMesh, Vertices};
-use crate::import::scene::graph::{Id, Node};
+use crate::import::scene::graph::{Id, Joint, Node};
 
 /// Instances let a small file place more vertices than there is time to visit. Past this many,
 /// the scene's box is made from those of its meshes, which is looser where nodes are turned.
@@ -27,31 +27,59 @@ pub(super) fn union(boxes: impl IntoIterator<Item = Bounds>) -> Bounds {
 /// The box around all meshes at rest. `worlds` goes by [`Id::index`].
 pub(super) fn of_scene(contents: &Contents, meshes: &[CookedMesh], worlds: &[Mat4]) -> Bounds {
     let scene = contents.scene;
-    let placed: Vec<_> = (contents.nodes.iter())
-        .filter_map(|&node| {
-            Some((node, &meshes[contents.meshes.number(scene[node].mesh?) as usize]))
+    let place = |&id: &Id<Node>| {
+        Some(Placed {
+            mesh: contents.meshes.number(scene[id].mesh?) as usize,
+            skin: skin_of(&scene[id]).map(|skin| contents.skins.number(skin) as usize),
+            world: &worlds[id.index()],
         })
-        .flat_map(|(node, mesh)| mesh.full_detail().map(move |vertices| (node, vertices)))
-        .collect();
-    let count: usize = placed.iter().map(|(_, vertices)| vertices.chosen.len()).sum();
-
-    let joints_of = |node: Id<Node>| {
-        let joints = scene[skin_of(&scene[node])?].joints.iter();
-        Some(
-            joints.map(|joint| worlds[joint.node.index()] * joint.inverse_bind).collect::<Vec<_>>(),
-        )
     };
-    let boxes = placed.par_iter().map(|&(node, vertices)| {
-        let world = worlds[node.index()];
-        let by_box = |matrix: &Mat4| vertices.bounds.transformed(&matrix.to_cols_array_2d());
-        match joints_of(node) {
-            Some(joints) if count > MAX_PLACED_VERTICES => union(joints.iter().map(by_box)),
-            Some(joints) => bounds_of(skinned(vertices, &joints)),
-            None if count > MAX_PLACED_VERTICES || keeps_axes(&world) => by_box(&world),
+    let placed: Vec<_> = contents.nodes.iter().filter_map(place).collect();
+    let joint = |joint: &Joint| worlds[joint.node.index()] * joint.inverse_bind;
+    let skins: Vec<Vec<_>> =
+        contents.skins.iter().map(|&skin| scene[skin].joints.iter().map(joint).collect()).collect();
+
+    let sizes: Vec<usize> =
+        meshes.iter().map(|mesh| mesh.full_detail().map(|it| it.chosen.len()).sum()).collect();
+    if placed.iter().map(|it| sizes[it.mesh]).sum::<usize>() > MAX_PLACED_VERTICES {
+        return of_boxes(&placed, meshes, &skins);
+    }
+    let boxes = placed.par_iter().map(|&Placed { mesh, skin, world }| {
+        union(meshes[mesh].full_detail().map(|vertices| match skin {
+            Some(skin) => bounds_of(skinned(vertices, &skins[skin])),
+            None if keeps_axes(world) => moved(vertices.bounds, world),
             None => bounds_of(vertices.positions().map(|it| world.transform_point3(it))),
-        }
+        }))
     });
     union(boxes.collect::<Vec<_>>())
+}
+
+/// A node that has a mesh. The numbers are those of [`Contents`].
+struct Placed<'a> {
+    mesh: usize,
+    skin: Option<usize>,
+    world: &'a Mat4,
+}
+
+/// Visits each node, primitive and joint once.
+fn of_boxes(placed: &[Placed], meshes: &[CookedMesh], skins: &[Vec<Mat4>]) -> Bounds {
+    let meshes: Vec<_> =
+        meshes.iter().map(|mesh| union(mesh.full_detail().map(|it| it.bounds))).collect();
+    let (mut boxes, mut bound) = (Vec::new(), vec![Vec::new(); skins.len()]);
+    for &Placed { mesh, skin, world } in placed {
+        match skin {
+            Some(skin) => bound[skin].push(meshes[mesh]),
+            None => boxes.push(moved(meshes[mesh], world)),
+        }
+    }
+    for (joints, bound) in skins.iter().zip(bound.into_iter().map(union)) {
+        boxes.extend(joints.iter().map(|joint| moved(bound, joint)));
+    }
+    union(boxes)
+}
+
+fn moved(bounds: Bounds, matrix: &Mat4) -> Bounds {
+    bounds.transformed(&matrix.to_cols_array_2d())
 }
 
 /// Whether a box stays a box along the axes.

@@ -109,6 +109,8 @@ fn morph_channel(
     span: Span,
     budget: &Budget,
 ) -> Result<Option<Channel>> {
+    // Takes, instances and sliders multiply, even where nothing moves.
+    budget.spend(morphs::channels(mesh).count(), size_of::<f32>())?;
     let mut times = Vec::new();
     for channel in morphs::channels(mesh).filter(|channel| !channel.keyframes.is_empty()) {
         let Some(keys) = sliders.get(&channel.element.element_id) else { continue };

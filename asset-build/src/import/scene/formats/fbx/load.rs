@@ -4,13 +4,23 @@ use std::borrow::Cow;
 
 use ufbx::{AllocatorOpts, ErrorType, LoadOpts, WarningType};
 
-use super::super::decode;
 use super::super::limits::{Budget, MAX_DEPTH, too_deep};
+use super::super::{check_name, decode};
 use super::name_of_attached;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Inputs;
 
 const BINARY_SIGNATURE: &[u8] = b"Kaydara FBX Binary";
+
+/// What ufbx reads past, at the price of a scene that may differ from its author's.
+const MAY_SHOW: [WarningType; 6] = [
+    WarningType::BadBase64Content,
+    WarningType::DuplicateObjectId,
+    WarningType::IndexClamped,
+    WarningType::MissingGeometryData,
+    WarningType::TruncatedArray,
+    WarningType::UnsupportedVersion,
+];
 
 pub(super) fn load(bytes: &[u8], budget: &Budget, inputs: &dyn Inputs) -> Result<ufbx::SceneRoot> {
     let text = (!bytes.starts_with(BINARY_SIGNATURE)).then(|| whole_text(bytes)).transpose()?;
@@ -31,11 +41,11 @@ pub(super) fn load(bytes: &[u8], budget: &Budget, inputs: &dyn Inputs) -> Result
     };
     let bytes = text.as_deref().map_or(bytes, str::as_bytes);
     let file = ufbx::load_memory(bytes, options).map_err(|error| explain(&error))?;
+    file.elements.iter().try_for_each(|element| check_name(&element.name).map(drop))?;
 
     for warning in &file.metadata.warnings {
-        use WarningType::{BadBase64Content, MissingGeometryData, TruncatedArray};
-        if matches!(warning.type_, TruncatedArray | MissingGeometryData | BadBase64Content) {
-            let cause = format!("part of this FBX file is damaged: {}", warning.description);
+        if MAY_SHOW.contains(&warning.type_) {
+            let cause = format!("part of this FBX file may be wrong: {}", warning.description);
             inputs.warn(Diagnostic::new(cause).hint("check the model, or export it again"));
         }
     }

@@ -1,11 +1,11 @@
 //! Materials and their images. ufbx maps each art tool's own shaders to one set of properties.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use glam::Vec3;
 use ufbx::{MaterialMap, ShaderType, WrapMode};
 
-use super::super::embedded::unique_name;
+use super::super::embedded::ImageNames;
 use super::super::packing::Packer;
 use super::super::search;
 use super::super::surface::{self, Mapped, Surface};
@@ -26,7 +26,7 @@ pub(super) struct Materials<'a> {
     made: HashMap<(u32, Vec<u32>), Id<Material>>,
     /// By the path that the file gives.
     images: HashMap<String, Option<ImageSource>>,
-    embedded_names: HashSet<String>,
+    embedded_names: ImageNames,
 }
 
 impl<'a> Materials<'a> {
@@ -138,7 +138,7 @@ impl<'a> Materials<'a> {
             if file.content.is_empty() || written.and_then(search::working_stem).is_some() {
                 return search::image(self.inputs, self.path, written?).map(ImageSource::File);
             }
-            let name = unique_name(written.unwrap_or_default(), &mut self.embedded_names);
+            let name = self.embedded_names.claim(written.unwrap_or_default());
             Some(ImageSource::Embedded { name, bytes: file.content.to_vec().into() })
         });
         image.clone()

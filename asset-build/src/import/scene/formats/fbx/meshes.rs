@@ -130,7 +130,8 @@ fn drawn_corners(
     let mut triangulator = Triangulator::default();
     let mut triangles = Vec::with_capacity(3 * part.num_triangles);
     let (mut lines, mut points) = (Vec::new(), Vec::new());
-    for &face in &part.face_indices {
+    let is_hole = |face: u32| source.face_hole.get(face as usize) == Some(&true);
+    for &face in part.face_indices.iter().filter(|&&face| !is_hole(face)) {
         let ufbx::Face { index_begin: first, num_indices: count } = source.faces[face as usize];
         match count {
             0 => {}

@@ -39,8 +39,6 @@ pub(super) fn read(
             parent: source.parent.as_deref().and_then(id_of),
             transform: values::transform(source.local_transform),
             props: props::of_node(source),
-            light: source.light.as_ref().map(|it| Id::new(it.element.typed_id as usize)),
-            camera: source.camera.as_ref().map(|it| Id::new(it.element.typed_id as usize)),
             ..Node::default()
         };
         scene.add_node(node);
@@ -48,6 +46,7 @@ pub(super) fn read(
     for (id, source) in Id::all(&scene.nodes).zip(sources()) {
         let within = |error: Diagnostic| error.context(format!("node `{}`", name_of(source)));
         meshes.attach(&mut scene, id, source).map_err(within)?;
+        optics::attach(&mut scene, id, source);
     }
     scene.lights.extend(file.lights.iter().map(|light| optics::light(&file, light)));
     scene.cameras.extend(file.cameras.iter().map(|camera| optics::camera(&file, camera)));

@@ -50,9 +50,11 @@ pub(super) fn add(
     let mut targets = Vec::new();
     let mut at_rest = None;
     let vertices: usize = parts.iter().map(|(_, places)| places.len()).sum();
+    // Each shape also costs a pass over the triangles, of which a closed surface has two a vertex.
+    let vertices = vertices.max(mesh.vertices.len()).max(mesh.num_triangles / 2);
     for channel in channels(mesh) {
         for (key, weight) in channel.keyframes.iter().zip(weights(channel, channel.weight)) {
-            budget.spend(vertices.max(mesh.vertices.len()), 2 * size_of::<Vec3>())?;
+            budget.spend(vertices, 2 * size_of::<Vec3>())?;
             let mut offsets = vec![Vec3::ZERO; mesh.vertices.len()];
             let at_rest = at_rest.get_or_insert_with(|| smooth_normals(parts, &offsets));
             let shape = &key.shape;

@@ -4,12 +4,25 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use super::super::surface::finite_or;
 use super::{is_from_blender, name_of_attached, props, space, values};
-use crate::import::scene::graph::{Camera, Light, LightKind, Projection};
+use crate::import::scene::graph::{Camera, Id, Light, LightKind, Node, Projection, Scene};
 
 /// The figure by which Blender turns its watts into glTF's units.
 const LUMENS_PER_WATT: f32 = 683.0;
 /// In radians. Angles of view and of cones must be above zero.
 const NARROWEST: f32 = 1e-4;
+
+/// Gives a node the light and the camera of its source. A geometric transform, as a pivot leaves,
+/// moves them but not the node's children, so then they get a child of their own.
+pub(super) fn attach(scene: &mut Scene, mut id: Id<Node>, source: &ufbx::Node) {
+    let light = source.light.as_ref().map(|it| Id::new(it.element.typed_id as usize));
+    let camera = source.camera.as_ref().map(|it| Id::new(it.element.typed_id as usize));
+    if source.has_geometry_transform && (light.is_some() || camera.is_some()) {
+        let name = format!("offset of {}", scene[id].name);
+        let transform = values::transform(source.geometry_transform);
+        id = scene.add_node(Node { name, parent: Some(id), transform, ..Node::default() });
+    }
+    (scene[id].light, scene[id].camera) = (light, camera);
+}
 
 /// Area and volume lights become points.
 pub(super) fn light(file: &ufbx::Scene, light: &ufbx::Light) -> Light {
@@ -25,6 +38,7 @@ pub(super) fn light(file: &ufbx::Scene, light: &ufbx::Light) -> Light {
     };
     // FBX has no unit of brightness.
     let unit = match kind {
+        _ if !light.cast_light => 0.0,
         _ if !is_from_blender(file) => 1.0,
         LightKind::Directional => LUMENS_PER_WATT,
         _ => LUMENS_PER_WATT / (4.0 * PI),

@@ -43,23 +43,35 @@ fn clip(
     let times = times(&animation.samplers, accessors)?;
     let mut animated = HashSet::new();
     let channels = each("channels", &animation.channels, |channel| {
-        let schema::Target { node: Some(node), path } = channel.target else { return Ok(None) };
-        let Some(node) = *get("nodes", nodes, node)? else { return Ok(None) };
+        let schema::Target { node: Some(index), path } = channel.target else { return Ok(vec![]) };
+        let Some(node) = *get("nodes", nodes, index)? else { return Ok(vec![]) };
         let sampler = get("samplers", &animation.samplers, channel.sampler)?;
-        let times = Arc::clone(&times[&sampler.input.0]);
+        let times = &times[&sampler.input.0];
         if times.is_empty() || !animated.insert((node, path)) {
-            return Ok(None);
+            return Ok(vec![]);
         }
+        // Instances have taken over their node's mesh, and so its weights.
+        let instances = scene[node].children.get(source.document.nodes[index.0].children.len()..);
+        let moved = match instances {
+            Some(instances @ [_, ..]) if path == Property::Weights => instances,
+            _ => &[node],
+        };
         let track = Track { sampler, accessors, keys: times.len() };
-        let targets = scene[node].mesh.map_or(0, |mesh| scene[mesh].morph_targets.len());
+        let targets = scene[moved[0]].mesh.map_or(0, |mesh| scene[mesh].morph_targets.len());
         let values = match path {
             Property::Translation => Keys::Translation(track.values(1)?.into()),
             Property::Rotation => Keys::Rotation(track.rotations()?),
             Property::Scale => Keys::Scale(track.values(1)?.into()),
             Property::Weights if targets > 0 => Keys::MorphWeights(track.values(targets)?.into()),
-            Property::Weights | Property::Other => return Ok(None),
+            Property::Weights | Property::Other => return Ok(vec![]),
         };
-        Ok(Some(Channel { node, interpolation: track.interpolation(), times, values }))
+        // The writer goes over the keys again for each instance.
+        let size = size_of::<Channel>() + times.len() * targets * size_of::<f32>();
+        accessors.budget.spend(moved.len() - 1, size)?;
+        let interpolation = track.interpolation();
+        let channel =
+            |&node| Channel { node, interpolation, times: times.clone(), values: values.clone() };
+        Ok(moved.iter().map(channel).collect())
     })?;
     let channels = channels.into_iter().flatten().collect();
     Ok(Clip { name, channels, props: animation.extras.props() })

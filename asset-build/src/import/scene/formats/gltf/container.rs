@@ -1,6 +1,7 @@
 //! Finds and parses the JSON of a `.gltf` or `.glb` file.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::invalid;
 use super::schema::{Asset, Document};
@@ -56,22 +57,18 @@ fn take<'a>(rest: &mut &'a [u8], length: usize) -> Result<&'a [u8]> {
 }
 
 fn parse(json: &[u8]) -> Result<Document> {
-    #[derive(Deserialize)]
-    struct AnyVersion {
-        asset: Asset,
-    }
-
     let json = text(json)?;
-    match serde_json::from_str::<Document>(&json) {
-        Ok(document) => check_version(&document.asset).map(|()| document),
-        Err(error) => {
-            // Another version has another schema, and its number explains more than the mismatch.
-            if let Ok(AnyVersion { asset }) = serde_json::from_str(&json) {
-                check_version(&asset)?;
-            }
-            Err(invalid(&error).at_line(error.line()))
+    let document = serde_json::from_str::<Document>(&json).or_else(|error| {
+        let refusal = invalid(&error).at_line(error.line());
+        let Ok(value) = serde_json::from_str::<Value>(&json) else { return Err(refusal) };
+        // Another version has another schema, and its number explains more than the mismatch.
+        if let Ok(asset) = Asset::deserialize(&value["asset"]) {
+            check_version(&asset)?;
         }
-    }
+        // Of a key that is repeated, a `Value` keeps the last, as the specification asks.
+        Document::deserialize(&value).map_err(|_| refusal)
+    })?;
+    check_version(&document.asset).map(|()| document)
 }
 
 fn check_version(asset: &Asset) -> Result<()> {

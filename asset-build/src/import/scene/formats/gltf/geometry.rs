@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 
 use super::accessors::Accessors;
 use super::elements::Elements;
-use super::schema::{Attributes, Mode, Primitive, Whole};
+use super::schema::{Attributes, Mode, Primitive, Shape, Whole};
 use super::{each, invalid};
 use crate::diagnostic::Result;
 use crate::import::scene::graph::{CustomAttribute, Geometry, Influences, MorphDeltas, Topology};
@@ -140,6 +140,10 @@ impl Vertices<'_> {
             custom: self.custom()?,
             ..Geometry::default()
         };
+        // Any further set may hold other numbers than colours.
+        for color in geometry.color_sets.iter_mut().take(1).flatten() {
+            *color = color.clamp(Vec4::ZERO, Vec4::ONE);
+        }
         mend_normals(&mut geometry);
         if geometry.normals.is_some() {
             geometry.tangents = self.attribute("TANGENT", tangents)?.flatten();
@@ -197,7 +201,12 @@ impl Vertices<'_> {
 
     fn custom(&self) -> Result<Vec<CustomAttribute>> {
         let mut custom = Vec::new();
-        for name in self.attributes.keys().filter(|name| name.starts_with('_')) {
+        for (name, &accessor) in self.attributes.iter().filter(|(name, _)| name.starts_with('_')) {
+            if let Shape::Mat2 | Shape::Mat3 | Shape::Mat4 =
+                self.accessors.describe(accessor)?.shape
+            {
+                continue;
+            }
             let read = self.attribute(name, |all| Ok((all.width(), all.components()?)))?;
             if let Some((width @ ..=4, values)) = read {
                 custom.push(CustomAttribute { name: name.clone(), width, values });
@@ -221,12 +230,10 @@ impl Vertices<'_> {
 }
 
 fn colors(elements: &Elements) -> Result<Vec<Vec4>> {
-    let mut colors: Vec<Vec4> = match elements.width() {
-        3 => elements.mended_vectors::<Vec3>()?.iter().map(|color| color.extend(1.0)).collect(),
-        _ => elements.mended_vectors()?,
-    };
-    colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
-    Ok(colors)
+    match elements.width() {
+        3 => Ok(elements.mended_vectors::<Vec3>()?.iter().map(|it| it.extend(1.0)).collect()),
+        _ => elements.mended_vectors(),
+    }
 }
 
 /// `None` if any has no direction, so that all are made again.

@@ -15,8 +15,17 @@ use crate::diagnostic::Result;
 use crate::import::scene::graph::{AlphaMode, ExtensionTexture, Material, MaterialExtension};
 use crate::import::slot::Role;
 
+/// All ratified extensions together define about twenty.
+const MAX_TEXTURES: usize = 64;
+
 pub(super) fn read(document: &Document, textures: &Textures) -> Result<Vec<Material>> {
-    each("materials", &document.materials, |material| convert(material, textures))
+    each("materials", &document.materials, |material| {
+        let material = convert(material, textures)?;
+        if material.textures().count() > MAX_TEXTURES {
+            return Err(invalid(format!("it has more than {MAX_TEXTURES} textures")));
+        }
+        Ok(material)
+    })
 }
 
 fn convert(material: &schema::Material, textures: &Textures) -> Result<Material> {

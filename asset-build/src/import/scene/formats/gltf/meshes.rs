@@ -1,12 +1,14 @@
 //! Meshes: primitives with their materials, and the names of morph targets.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::accessors::Accessors;
 use super::schema::{self, real};
 use super::{Source, each, geometry, get};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::import::scene::graph::{Id, Material, Mesh, MorphDeltas, MorphTarget, Primitive, Scene};
+use crate::import::scene::graph::{
+    Geometry, Id, Material, Mesh, MorphDeltas, MorphTarget, Primitive, Scene,
+};
 
 /// Adds the meshes to a scene that has its materials. A mesh that draws nothing has no id.
 pub(super) fn read(
@@ -33,6 +35,7 @@ fn convert(
     let primitives = each("primitives", &mesh.primitives, |primitive| {
         let Some(mut geometry) = geometry::read(primitive, accessors)? else { return Ok(None) };
         geometry.morph_deltas.resize_with(targets, MorphDeltas::default);
+        accessors.budget.spend(deltas_to_come(&geometry), size_of::<Vec3>())?;
         if let Some(index) = primitive.material {
             let material = get("materials", materials, index)?;
             let missing = material.uv_sets().saturating_sub(geometry.uv_sets.len());
@@ -63,4 +66,14 @@ fn convert(
         morph_targets: (0..targets).map(target).collect(),
         props,
     })
+}
+
+/// The deltas that the product will hold and the file does not. Every target moves positions, and
+/// flat shading gives each corner a vertex of its own.
+fn deltas_to_come(geometry: &Geometry) -> usize {
+    let targets = geometry.morph_deltas.iter();
+    match geometry.normals {
+        Some(_) => geometry.positions.len() * targets.filter(|it| it.positions.is_none()).count(),
+        None => geometry.indices.len() * targets.len(),
+    }
 }

@@ -12,6 +12,7 @@ mod draco;
 mod elements;
 mod geometry;
 mod hierarchy;
+mod instances;
 mod materials;
 mod meshes;
 mod meshopt;

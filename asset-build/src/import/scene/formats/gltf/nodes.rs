@@ -4,8 +4,8 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 
 use super::accessors::Accessors;
 use super::hierarchy::{Hierarchy, Presence};
-use super::schema::{self, Attributes, Real, Whole, reals};
-use super::{Source, at, get, invalid};
+use super::schema::{self, Real, Whole, reals};
+use super::{Source, at, get, instances, invalid};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::scene::graph::{Camera, Id, Joint, Mesh, Node, Scene, Skin, Transform};
 
@@ -134,6 +134,8 @@ impl Contents<'_> {
         let Some(mesh) = *get("meshes", self.meshes, index)? else { return Ok(()) };
 
         scene[id].mesh = Some(mesh);
+        // In the product, each node has its own weights.
+        self.accessors.budget.spend(scene[mesh].morph_targets.len(), size_of::<f32>())?;
         if node.weights.len() == scene[mesh].morph_targets.len() {
             scene[id].morph_weights = node.weights.iter().map(|&Real(weight)| weight).collect();
         }
@@ -147,7 +149,7 @@ impl Contents<'_> {
             scene[id].skin = Some(skin);
         }
         match &node.extensions.instancing {
-            Some(instancing) => self.instantiate(&instancing.attributes, id, scene),
+            Some(it) => instances::add(self.accessors, &it.attributes, id, scene),
             None => Ok(()),
         }
     }
@@ -171,43 +173,5 @@ impl Contents<'_> {
         let id =
             Id::push(&mut scene.skins, Skin { name: skin.name.text(), joints: joints.collect() });
         Ok(*self.skins[index].insert(id))
-    }
-
-    /// `EXT_mesh_gpu_instancing`: moves a node's mesh to a new child for each instance.
-    fn instantiate(&self, attributes: &Attributes, id: Id<Node>, scene: &mut Scene) -> Result<()> {
-        let translations: Vec<Vec3> = self.instance_values(attributes, "TRANSLATION")?;
-        let rotations: Vec<Vec4> = self.instance_values(attributes, "ROTATION")?;
-        let scales: Vec<Vec3> = self.instance_values(attributes, "SCALE")?;
-        let count = translations.len().max(rotations.len()).max(scales.len());
-        if count == 0 {
-            return Ok(());
-        }
-
-        let node = &mut scene[id];
-        let template = Node {
-            name: node.name.clone(),
-            parent: Some(id),
-            mesh: node.mesh.take(),
-            skin: node.skin.take(),
-            morph_weights: std::mem::take(&mut node.morph_weights),
-            ..Node::default()
-        };
-        let size = size_of::<Node>() + template.name.len() + size_of_val(&*template.morph_weights);
-        self.accessors.budget.spend(count, size)?;
-        for index in 0..count {
-            let transform = Transform {
-                translation: translations.get(index).copied().unwrap_or(Vec3::ZERO),
-                rotation: rotations.get(index).copied().map_or(Quat::IDENTITY, rotation),
-                scale: scales.get(index).copied().unwrap_or(Vec3::ONE),
-            };
-            let name = format!("{}.{index}", template.name);
-            scene.add_node(Node { name, transform, ..template.clone() });
-        }
-        Ok(())
-    }
-
-    fn instance_values<T: bytemuck::Pod>(&self, all: &Attributes, name: &str) -> Result<Vec<T>> {
-        let Some(&accessor) = all.get(name) else { return Ok(Vec::new()) };
-        self.accessors.read(accessor, |all| all.vectors()).map_err(|error| error.context(name))
     }
 }

@@ -29,7 +29,7 @@ fn light(light: &schema::Light) -> Light {
         kind,
         color: reals(light.color, Vec3::ONE).clamp(Vec3::ZERO, Vec3::ONE),
         intensity: real(light.intensity, 1.0).max(0.0),
-        range: light.range.and_then(positive),
+        range: light.range.filter(|_| kind != LightKind::Directional).and_then(positive),
         props: light.extras.props(),
     }
 }

@@ -10,6 +10,7 @@ use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::super::check_name;
 use crate::import::scene::graph::Props;
 
 /// An index, a count or a size. glTF lets `100` be written as `100.0` or `1e2`.
@@ -69,12 +70,20 @@ pub(super) fn reals<T: From<[f32; N]>, const N: usize>(array: Option<[Real; N]>,
 }
 
 /// A name, which is empty if it is left out or null.
-#[derive(Clone, Default, Deserialize)]
-pub(super) struct Name(Option<String>);
+#[derive(Clone, Default)]
+pub(super) struct Name(String);
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        let name = Option::<String>::deserialize(parser)?.unwrap_or_default();
+        check_name(&name).map_err(|error| D::Error::custom(error.message()))?;
+        Ok(Self(name))
+    }
+}
 
 impl Name {
     pub fn text(&self) -> String {
-        self.0.clone().unwrap_or_default()
+        self.0.clone()
     }
 }
 

@@ -1,10 +1,8 @@
 //! Images, samplers, and their use in a material's slot.
 
-use std::collections::HashSet;
-
 use glam::Vec2;
 
-use super::super::embedded::unique_name;
+use super::super::embedded::ImageNames;
 use super::accessors::Accessors;
 use super::schema::{self, Sampler, TextureInfo, Whole, WrapMode, real, reals};
 use super::uri::{self, Resource};
@@ -43,7 +41,7 @@ impl Textures {
 }
 
 fn images(source: Source, accessors: &Accessors) -> Result<Vec<ImageSource>> {
-    let mut names = HashSet::new();
+    let mut names = ImageNames::default();
     each("images", &source.document.images, |image| {
         let resource = match (image.buffer_view, &image.uri) {
             (Some(view), _) => {
@@ -57,7 +55,7 @@ fn images(source: Source, accessors: &Accessors) -> Result<Vec<ImageSource>> {
         Ok(match resource {
             Resource::File(path) => ImageSource::File(path),
             Resource::Inline(bytes) => {
-                let name = unique_name(&image.name.text(), &mut names);
+                let name = names.claim(&image.name.text());
                 ImageSource::Embedded { name, bytes: bytes.into() }
             }
         })

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::super::check_name;
 use super::super::lines::{self, Line, excerpt};
 use super::super::polygons::{Attribute, linear_from_srgb, uv_from_top};
 use crate::diagnostic::{Diagnostic, Result};
@@ -132,10 +133,10 @@ impl<'a> Parser<'a> {
             "f" | "fo" => self.element(line, Topology::Triangles)?,
             "l" => self.element(line, Topology::Lines)?,
             "p" => self.element(line, Topology::Points)?,
-            "o" => (self.object, self.group, self.current) = (line.name(), "", None),
-            "g" => (self.group, self.current) = (line.name(), None),
+            "o" => (self.object, self.group, self.current) = (name(line)?, "", None),
+            "g" => (self.group, self.current) = (name(line)?, None),
             "usemtl" => {
-                let is_none = matches!(line.name(), "" | "(null)");
+                let is_none = matches!(name(line)?, "" | "(null)");
                 (self.material, self.current) = ((!is_none).then_some(line), None);
             }
             "s" => {
@@ -258,6 +259,10 @@ impl<'a> Parser<'a> {
         let element = Element { first: 0, count: count as u32, smoothing: 0, line: 1 };
         self.part(Topology::Points).elements.push(element);
     }
+}
+
+fn name(line: Line<'_>) -> Result<&str> {
+    check_name(line.name()).map_err(|error| error.at_line(line.number))
 }
 
 /// The indices from zero of `v/vt/vn`, given how many of each have come so far.
