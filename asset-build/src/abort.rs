@@ -35,44 +35,109 @@ fn this_thread() -> usize {
 }
 
 #[cfg(unix)]
+pub(crate) use handler::answer_in_json;
+
+#[cfg(unix)]
 #[allow(unsafe_code)]
 mod handler {
-    use std::sync::Once;
+    use std::os::fd::{AsRawFd, RawFd};
+    use std::sync::{Once, OnceLock};
 
     use super::{UNDER_WAY, this_thread};
+    use crate::diagnostic::Diagnostic;
+    use crate::source_path::SourcePath;
 
-    const EXPLANATION: &str = ": processing stopped: it ran out of memory or stack, or a library \
-        gave up\n  help: the file may be damaged, too large or nested too deeply\n";
+    /// The handler may not allocate, and has next to no stack, so its words are made beforehand.
+    static TEXT: OnceLock<Vec<String>> = OnceLock::new();
+    static JSON: OnceLock<Json> = OnceLock::new();
 
-    pub fn install() {
+    struct Json {
+        out: Box<dyn AsRawFd + Send + Sync>,
+        around_names: Vec<String>,
+        /// For an abort while no file is being worked on.
+        nameless: String,
+    }
+
+    /// Has any abort from now on write its error to `out`, as the JSON that `render` makes of it.
+    pub(crate) fn answer_in_json(
+        out: impl AsRawFd + Send + Sync + 'static,
+        render: impl Fn(Diagnostic) -> String,
+    ) {
+        let (nameless, around_names) = (render(stopped()), around_names(render));
+        JSON.get_or_init(|| Json { out: Box::new(out), around_names, nameless });
+        install();
+    }
+
+    pub(super) fn install() {
         static ONCE: Once = Once::new();
         ONCE.call_once(|| {
+            TEXT.get_or_init(|| around_names(|error| format!("error: {error}\n")));
             // SAFETY: the handler neither allocates nor waits for a lock.
             unsafe { libc::signal(libc::SIGABRT, last_words as *const () as libc::sighandler_t) };
         });
     }
 
+    fn stopped() -> Diagnostic {
+        Diagnostic::new("processing stopped: it ran out of memory or stack, or a library gave up")
+            .hint("the file may be damaged, too large or nested too deeply")
+    }
+
+    /// The error as `render` spells it, cut wherever it names its file.
+    fn around_names(render: impl Fn(Diagnostic) -> String) -> Vec<String> {
+        const NAME: &str = "{file}";
+        let error = stopped().in_file(&SourcePath::composed(NAME));
+        render(error).split(NAME).map(String::from).collect()
+    }
+
     /// If this returns, the abort goes on.
     extern "C" fn last_words(_: libc::c_int) {
         // Another thread lets go of the list at once, and this one never would.
-        let Some(under_way) = (0..1 << 24).find_map(|_| UNDER_WAY.try_lock().ok()) else { return };
+        let under_way = (0..1 << 24).find_map(|_| UNDER_WAY.try_lock().ok());
+        let under_way = under_way.as_ref().map_or(&[][..], |list| list);
         // A thread that only helps others has no file of its own, so any may be at fault.
         let own = under_way.iter().rfind(|&&(thread, _)| thread == this_thread());
-        let suspects = own.map_or(&under_way[..], std::slice::from_ref);
-        if suspects.is_empty() {
-            return;
+        let suspects = own.map_or(under_way, std::slice::from_ref);
+        match (JSON.get(), TEXT.get(), suspects) {
+            (Some(json), _, []) => write(json.out.as_raw_fd(), json.nameless.as_bytes()),
+            (Some(json), ..) => blame(json.out.as_raw_fd(), &json.around_names, suspects, escaped),
+            (None, Some(text), [_, ..]) => blame(libc::STDERR_FILENO, text, suspects, write),
+            _ => return,
         }
-        for (index, (_, file)) in suspects.iter().enumerate() {
-            write(if index == 0 { "error: " } else { " or " });
-            write(file.as_str());
-        }
-        write(EXPLANATION);
         // SAFETY: this runs no exit handlers, so it is allowed in a signal handler.
         unsafe { libc::_exit(1) }
     }
 
-    fn write(text: &str) {
+    fn blame(
+        out: RawFd,
+        around_names: &[String],
+        suspects: &[(usize, SourcePath)],
+        write_name: fn(RawFd, &[u8]),
+    ) {
+        write(out, around_names[0].as_bytes());
+        for words in &around_names[1..] {
+            for (index, (_, file)) in suspects.iter().enumerate() {
+                write(out, if index == 0 { b"" } else { b" or " });
+                write_name(out, file.as_str().as_bytes());
+            }
+            write(out, words.as_bytes());
+        }
+    }
+
+    /// Writes the inside of a JSON string.
+    fn escaped(out: RawFd, text: &[u8]) {
+        let digit = |value: u8| b"0123456789abcdef"[usize::from(value)];
+        for &byte in text {
+            match byte {
+                ..b' ' | b'"' | b'\\' => {
+                    write(out, &[b'\\', b'u', b'0', b'0', digit(byte / 16), digit(byte % 16)]);
+                }
+                _ => write(out, &[byte]),
+            }
+        }
+    }
+
+    fn write(out: RawFd, bytes: &[u8]) {
         // SAFETY: the pointer and the length are those of one slice.
-        unsafe { libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len()) };
+        unsafe { libc::write(out, bytes.as_ptr().cast(), bytes.len()) };
     }
 }

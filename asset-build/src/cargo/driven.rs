@@ -65,6 +65,10 @@ impl Order {
             // Failing keeps Cargo from compiling the game, and from taking this run as up to date.
             process::exit(1);
         };
+        #[cfg(unix)]
+        crate::abort::answer_in_json(fs::File::create(&self.reply)?, |error| {
+            serde_json::json!(Answer::from(error)).to_string()
+        });
         let answer = Request { pack_files: environment.pack_files.clone(), ..request }
             .answer(build, environment.surroundings(self.libraries));
         reply(&self.reply, &answer.unwrap_or_else(Answer::from))?;

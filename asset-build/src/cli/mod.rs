@@ -47,6 +47,10 @@ pub fn main() -> ExitCode {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
+    #[cfg(unix)]
+    if json {
+        crate::abort::answer_in_json(std::io::stdout(), |error| print::json(&error.into()));
+    }
     let output = Output { json };
     output.run(&command).unwrap_or_else(|error| output.fail(error))
 }
@@ -141,7 +145,7 @@ impl Output {
         print_found: impl FnOnce(T),
     ) -> Result<ExitCode> {
         if self.json {
-            print::json(answer);
+            anstream::print!("{}", print::json(answer));
         } else {
             if let Some(found) = &answer.found {
                 print_found(T::deserialize(found).map_err(|_| other_version())?);

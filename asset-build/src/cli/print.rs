@@ -41,7 +41,8 @@ pub(super) fn report(Report { ran, cached, errors, warnings, .. }: &Report) {
     }
 }
 
-pub(super) fn json(Answer { report, found, .. }: &Answer) {
+/// One line.
+pub(super) fn json(Answer { report, found, .. }: &Answer) -> String {
     let describe = |fault: &Diagnostic| json!({ "path": fault.file().unwrap_or_default(), "line": fault.line(), "message": fault.to_string() });
     let scripts = report.scripts.iter();
     let scripts = scripts.map(
@@ -53,7 +54,7 @@ pub(super) fn json(Answer { report, found, .. }: &Answer) {
     object["errors"] = report.errors.iter().map(describe).collect();
     object["warnings"] = report.warnings.iter().map(describe).collect();
     object["scripts"] = scripts.collect();
-    println!("{object}");
+    format!("{object}\n")
 }
 
 pub(super) fn nothing(_: IgnoredAny) {}

@@ -66,10 +66,11 @@ impl<'a> Session<'a> {
                     .env_remove("CARGO_MAKEFLAGS");
                 let reply = give_order(&mut script, manifest.clone(), Some(request), *libraries)?;
                 let status = script.stdout(Stdio::null()).status()?;
-                if !status.success() {
-                    return Err(Diagnostic::new(format!("the build script ended with {status}")));
-                }
-                serde_json::from_slice(&fs::read(reply)?).map_err(|_| other_version())
+                // A script that runs out of memory still answers.
+                serde_json::from_slice(&fs::read(reply)?).map_err(|_| match status.success() {
+                    true => other_version(),
+                    false => Diagnostic::new(format!("the build script ended with {status}")),
+                })
             }
         }
     }
