@@ -80,30 +80,28 @@ impl Current {
             state.snapshot.clone()
         };
         let earlier = before.as_ref().ok().map(|snapshot| &*snapshot.world);
-        let (listing, errors, warnings) =
-            match self.project().and_then(|it| it.world_after(earlier)) {
-                Ok(world) => outline(&Arc::new(world)),
-                Err(error) => (None, [error].into(), BTreeSet::new()),
-            };
+        let world = self.project().and_then(|it| it.world_after(earlier)).map(Arc::new);
+        let (listing, errors, warnings) = match &world {
+            Ok(world) => outline(world),
+            Err(error) => (None, [error.clone()].into(), BTreeSet::new()),
+        };
 
         let state = &mut *self.lock();
-        errors.difference(&state.errors).for_each(|error| tell("error", error));
-        // The build has shown the first warnings.
-        if state.done > 0 {
-            warnings.difference(&state.warnings).for_each(|warning| tell("warning", warning));
-        }
         match (listing, errors.first()) {
             (Some(listing), _) => {
-                if listing.plan.world.should_restart() {
-                    state.due = state.begun + 1;
-                }
                 let world = listing.plan.world.with_saved(&state.saved);
                 state.publish(Arc::new(listing), world);
             }
             (None, Some(error)) if state.snapshot.is_err() => state.snapshot = Err(error.clone()),
             (None, _) => {}
         }
-        (state.errors, state.warnings, state.done) = (errors, warnings, state.begun);
+        // Files changed under this plan, so only the next knows what is wrong with them.
+        if world.is_ok_and(|world| world.should_restart()) {
+            state.due = state.begun + 1;
+        } else {
+            state.report(errors, warnings);
+        }
+        state.done = state.begun;
         self.turned.notify_all();
         [before, state.snapshot.clone()]
     }
@@ -118,6 +116,16 @@ impl Current {
 }
 
 impl State {
+    /// Tells of the faults that the plan before did not have.
+    fn report(&mut self, errors: BTreeSet<Diagnostic>, warnings: BTreeSet<Diagnostic>) {
+        errors.difference(&self.errors).for_each(|error| tell("error", error));
+        // The build has shown the first warnings.
+        if self.done > 0 {
+            warnings.difference(&self.warnings).for_each(|warning| tell("warning", warning));
+        }
+        (self.errors, self.warnings) = (errors, warnings);
+    }
+
     fn publish(&mut self, listing: Arc<Listing>, world: World) {
         self.generation += 1;
         let (world, generation) = (Arc::new(world), self.generation);

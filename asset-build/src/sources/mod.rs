@@ -192,6 +192,9 @@ impl Sources {
         file.suspect.store(true, Ordering::Relaxed);
         self.stamps.forget(&file.location, file.stamp);
         self.changed_meanwhile.store(true, Ordering::Relaxed);
+        if !file.location.exists() {
+            return Diagnostic::new("the file was deleted or moved").hint("put it back");
+        }
         Diagnostic::new("the file keeps changing while it is read")
             .hint("build again once it is saved")
     }
