@@ -102,12 +102,17 @@ impl Api {
 
 impl Call<'_> {
     fn shun(self, pattern: &str) -> Result<()> {
-        self.rules.shun.push(self.rule(pattern, ())?);
+        self.rules.shun.push(self.rule(pattern, Vec::new())?);
         Ok(())
     }
 
     fn keep(self, pattern: &str) -> Result<()> {
-        self.rules.keep.push(self.rule(pattern, ())?);
+        let keep = self.rule(pattern, ())?;
+        // A wide `keep`, as of all pictures, must not ship what was shunned on purpose.
+        for shun in self.rules.shun.iter_mut().filter(|shun| shun.pattern.covers(&keep.pattern)) {
+            shun.value.push(keep.pattern.clone());
+        }
+        self.rules.keep.push(keep);
         Ok(())
     }
 

@@ -75,6 +75,21 @@ fn a_pattern_that_matches_nothing_is_a_warning_at_its_line() {
 }
 
 #[test]
+fn keep_makes_an_exception_to_an_earlier_shun_that_holds_it() {
+    let project = Project::with(&["a.txt", "notes/b.txt", "notes/c.md"].map(|name| (name, "")));
+    for (rules, notes) in [
+        ("shun(`notes`); keep(`notes/b.txt`);", &["notes/b.txt"][..]),
+        ("shun(`notes/**`); keep(`Notes/*.md`);", &["notes/c.md"]),
+        ("shun(`notes`); keep(`**/*.txt`);", &[]),
+        ("keep(`notes/b.txt`); shun(`notes`);", &[]),
+        ("shun(`notes`); keep(`notes/*`); shun(`**/*.md`);", &["notes/b.txt"]),
+    ] {
+        project.write("build.rhai", rules);
+        assert_eq!(project.cook().paths(), [&["a.txt"], notes].concat(), "{rules}");
+    }
+}
+
+#[test]
 fn settings_layer_in_order_and_each_layer_may_set_only_some() {
     let rules = r#"settings("**", #{ max_size: 32, mips: true }); settings("ui", #{ max_size: 16 });
         variant("ui/b.png", #{ mips: false }); variant("ui/b.png", #{ max_size: "none" });"#;
