@@ -146,9 +146,14 @@ impl<'de> Deserializer<'de> for Row<'_, '_> {
             record = below.ok_or_else(|| DataError::new("the table has no rows"))?;
         }
         let columns = table.header.iter().flatten().map(|name| name.trim()).zip(&record);
-        let entries = columns.filter(|(name, text)| !(name.is_empty() && text.is_empty())).map(
-            |(name, text)| (field_for(name, fields), Cell { column: Column::Named(name), text }),
-        );
+        let columns = columns.filter(|(name, text)| !(name.is_empty() && text.is_empty()));
+        // A struct passes over such cells, but in a map each would replace the one before.
+        if fields.is_empty() && columns.clone().filter(|(name, _)| name.is_empty()).count() > 1 {
+            return Err(DataError::new("the first row leaves several of these cells unnamed"));
+        }
+        let entries = columns.map(|(name, text)| {
+            (field_for(name, fields), Cell { column: Column::Named(name), text })
+        });
         visitor.visit_map(MapDeserializer::new(entries))
     }
 

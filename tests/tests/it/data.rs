@@ -215,6 +215,23 @@ fn an_ambiguous_number_is_not_guessed() {
     let text = "name;cost;weight;element\nAxe;1;1,5;Ice\n";
     let error = shop("shop.csv", text).error_with(typed);
     assert_says(&error, &["shop.csv:2: ", "`weight`", "`1,5`"]);
+
+    let table = |text| Project::with(&[("a.csv", text)]);
+    assert_says(&table("a;b\n1;0,5\n1.200;2").error(), &["a.csv:3: ", "`1.200`", "thousands"]);
+    for plain in ["a;b\n1.200;2", "a;b\n1.200;0,5\n0.125;2", "a,b\n1.200,\"0,5\""] {
+        table(plain).cook();
+    }
+}
+
+#[test]
+fn a_title_above_a_table_is_not_taken_for_its_header() {
+    let rules = r#"generate("a.json", || read_data("a.csv"));"#;
+    let project = Project::with(&[("build.rhai", rules), ("a.csv", "Shop,,\n,,\na,b,c\n1,2,3")]);
+    assert_says(&project.error(), &["a.csv:3: ", "unnamed", "no title"]);
+
+    // A column of row numbers often has no name.
+    project.write("a.csv", ",a\n0,1");
+    assert_eq!(project.cook().get::<Data>("a.json").read(), Ok(json!([{ "": 0, "a": 1 }])));
 }
 
 #[test]

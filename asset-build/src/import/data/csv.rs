@@ -26,6 +26,9 @@ pub(super) fn tidy(text: &str) -> Result<String> {
             Diagnostic::new(format!("the rows lack more than {MAX_ADDED_CELLS} cells in all"));
         return Err(error.at_line(*first_line).hint("delete the empty columns of this row"));
     }
+    if delimiter != b',' {
+        refuse_grouped_digits(&rows)?;
+    }
     let width = filled_length(first);
     // People who type a table put a space after each delimiter, which is no part of the cell.
     let is_spaced = first.len() > 1 && first.iter().skip(1).all(|cell| cell.starts_with(' '));
@@ -90,6 +93,28 @@ fn rows(text: &str, delimiter: u8) -> Result<Vec<(usize, StringRecord)>> {
     }
     rows.retain(|(_, row)| row.len() > 1 || !row.as_slice().trim().is_empty());
     Ok(rows)
+}
+
+/// Where a spreadsheet writes `1,5`, it writes twelve hundred as `1.200`, which would read as 1.2.
+fn refuse_grouped_digits(rows: &[(usize, StringRecord)]) -> Result<()> {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    // Each number that holds `mark`, with its line and whether the mark could group thousands.
+    let numbers = |mark: char| {
+        let cells = rows.iter().flat_map(|(line, row)| row.iter().map(|it| (*line, it.trim())));
+        cells.filter_map(move |(line, cell)| {
+            let (before, after) = cell.trim_start_matches('-').split_once(mark)?;
+            let may_group = before.len() <= 3 && !before.starts_with('0') && after.len() == 3;
+            (is_digits(before) && is_digits(after)).then_some((line, cell, may_group))
+        })
+    };
+    match (numbers('.').next(), numbers(',').find(|&(.., may_group)| !may_group)) {
+        (Some((line, grouped, _)), Some((_, decimal, _))) if numbers('.').all(|it| it.2) => {
+            let message = format!("beside `{decimal}`, `{grouped}` may be a number of thousands");
+            let hint = "save the table with decimal points, and no separator of thousands";
+            Err(Diagnostic::new(message).at_line(line).hint(hint))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn filled_length(row: &StringRecord) -> usize {

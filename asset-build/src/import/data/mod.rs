@@ -100,7 +100,7 @@ impl File {
         decode(self.format, self.readable()).map_err(|error| {
             let hint = match self.format {
                 _ if error.message().contains("recursion limit") => "nest the values less deeply",
-                DataFormat::Csv => "give each column a name of its own in the first row",
+                DataFormat::Csv => "name each column once in the first row, with no title above",
                 _ => REMEDY,
             };
             self.place(&error, Diagnostic::new(error.message()).hint(hint))
