@@ -4,15 +4,14 @@
 pub mod atlas;
 pub mod clip;
 pub mod collider;
+pub mod data;
 pub mod model;
 #[cfg(any(feature = "pack-files", feature = "tools"))]
 pub mod pack_file;
 pub mod prefab;
+pub mod shader;
+pub mod sound;
 mod span;
 pub mod texture;
 
 pub use span::{Span, Str, Writer, header};
-
-pub mod data;
-pub mod shader;
-pub mod sound;

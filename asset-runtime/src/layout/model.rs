@@ -22,8 +22,8 @@ pub fn block(glb: &[u8]) -> &[u8] {
     &glb[BEFORE_JSON + json_length as usize + AFTER_JSON..]
 }
 
-/// An index into one of the header's tables, or none.
-#[derive(Clone, Copy, Pod, Zeroable)]
+/// An index or a count, or none.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Optional(u32);
 

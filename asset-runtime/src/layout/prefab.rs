@@ -2,11 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::model::Optional;
 use super::{Span, Str};
 use crate::Transform;
-
-/// Stands for no parent, or no reference.
-pub const NONE: u32 = u32::MAX;
 
 /// The entities, each after its parent.
 pub type Header = Span<Entity>;
@@ -17,16 +15,16 @@ pub type Header = Span<Entity>;
 pub struct Entity {
     /// Need not be unique.
     pub name: Str,
-    /// An index among the entities, or [`NONE`].
-    pub parent: u32,
+    /// An index among the entities.
+    pub parent: Optional,
     /// Relative to the parent.
     pub transform: Transform,
-    /// An index among the product's references, or [`NONE`].
-    pub mesh: u32,
-    /// An index among the product's references, or [`NONE`].
-    pub model: u32,
-    /// An index among the product's references, or [`NONE`].
-    pub collider: u32,
+    /// An index among the product's references.
+    pub mesh: Optional,
+    /// An index among the product's references.
+    pub model: Optional,
+    /// An index among the product's references.
+    pub collider: Optional,
     /// In the order that they were added.
     pub components: Span<Component>,
 }

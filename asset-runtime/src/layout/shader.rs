@@ -4,11 +4,9 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
+use super::model::Optional;
 use super::{Span, Str};
 use crate::{SampleType, ScalarType, ShaderLanguage, ShaderStage, ViewDimension};
-
-/// Stands for a number that does not apply.
-pub const ABSENT: u32 = u32::MAX;
 
 #[derive(Debug, Clone, Copy, NoUninit, CheckedBitPattern)]
 #[repr(C)]
@@ -61,8 +59,8 @@ pub struct Binding {
     pub name: Str,
     pub group: u32,
     pub binding: u32,
-    pub slot: u32,
-    pub count: u32,
+    pub slot: Optional,
+    pub count: Optional,
     /// One bit for each [`ShaderStage`], by its discriminant.
     pub stages: u32,
     pub resource: Resource,

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use bytemuck::{NoUninit, Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable, checked};
 
 use crate::entry::Entry;
 
@@ -51,6 +51,13 @@ impl<T: Pod> Span<T> {
     }
 }
 
+impl Span<u8> {
+    /// Borrows records that hold enums, and so are checked each time.
+    pub fn records<T: CheckedBitPattern>(self, block: &[u8]) -> &[T] {
+        checked::cast_slice(self.read(block))
+    }
+}
+
 impl<T> Default for Span<T> {
     fn default() -> Self {
         Self([0; 2], PhantomData)
@@ -81,7 +88,7 @@ pub struct Writer<H> {
     header: PhantomData<H>,
 }
 
-impl<H: NoUninit> Default for Writer<H> {
+impl<H> Default for Writer<H> {
     fn default() -> Self {
         Self { block: vec![0; size_of::<H>()], header: PhantomData }
     }
@@ -145,6 +152,6 @@ impl<H: NoUninit> Writer<H> {
 
 /// Borrows the header of a block that a [`Writer`] made.
 #[inline]
-pub fn header<H: Pod>(block: &[u8]) -> &H {
-    bytemuck::from_bytes(&block[..size_of::<H>()])
+pub fn header<H: CheckedBitPattern>(block: &[u8]) -> &H {
+    checked::from_bytes(&block[..size_of::<H>()])
 }

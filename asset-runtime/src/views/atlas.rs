@@ -1,9 +1,9 @@
 //! The views of an atlas and of its sprites.
 
 use crate::layout::atlas::{AtlasRecord, SpriteRecord};
-use crate::path::Parts;
+use crate::layout::header;
 use crate::product::Product;
-use crate::{AssetPath, Handle, Texture};
+use crate::{AssetPath, Handle, Parts, Texture, path};
 
 /// Pictures packed into one or more pages.
 #[derive(Debug, Clone)]
@@ -11,12 +11,12 @@ pub struct Atlas(pub(crate) Product);
 
 impl Atlas {
     /// The pages, in the order of [`Sprite::page_index`].
-    pub fn pages(&self) -> impl DoubleEndedIterator<Item = Handle<Texture>> + ExactSizeIterator {
-        (0..self.page_count()).map(|index| self.0.dependency(index))
+    pub fn pages(&self) -> impl Parts<Handle<Texture>> {
+        (0..self.0.links().len()).take(self.page_count()).map(|index| self.0.dependency(index))
     }
 
     /// Every member in natural order, so `run2.png` comes before `run10.png`.
-    pub fn sprites(&self) -> impl DoubleEndedIterator<Item = Handle<Sprite>> + ExactSizeIterator {
+    pub fn sprites(&self) -> impl Parts<Handle<Sprite>> {
         (self.page_count()..self.0.links().len()).map(|index| self.0.dependency(index))
     }
 
@@ -33,13 +33,13 @@ impl Atlas {
     }
 
     fn page_count(&self) -> usize {
-        bytemuck::from_bytes::<AtlasRecord>(self.0.bytes()).pages as usize
+        header::<AtlasRecord>(self.0.bytes()).pages as usize
     }
 }
 
 /// The path of a sprite's file. In a variant of an atlas, or a derived one, that is its label.
 fn member(sprite: Handle<Sprite>) -> &'static str {
-    let parts = Parts::of(sprite.as_str());
+    let parts = path::Parts::of(sprite.as_str());
     parts.label.unwrap_or(parts.source)
 }
 
@@ -97,6 +97,6 @@ impl Sprite {
 
     #[inline]
     fn record(&self) -> &SpriteRecord {
-        bytemuck::from_bytes(self.0.bytes())
+        header(self.0.bytes())
     }
 }

@@ -1,10 +1,9 @@
 //! The view of a prefab product.
 
-use std::fmt;
-
 use super::model::space::multiply;
-use crate::layout::header;
-use crate::layout::prefab::{self as layout, NONE};
+use super::parts::debug_by;
+use crate::layout::model::Optional;
+use crate::layout::{header, prefab as layout};
 use crate::product::Product;
 use crate::{Asset, Collider, Handle, Matrix, Mesh, Model, Parts, Transform};
 
@@ -27,7 +26,8 @@ pub struct Prefab(pub(crate) Product);
 impl Prefab {
     /// Every entity, in the order that they were added. A parent comes before its children.
     pub fn entities(&self) -> impl Parts<PrefabEntity<'_>> {
-        (0..self.records().len()).map(|index| self.at(index))
+        let records = self.records().iter().enumerate();
+        records.map(|(index, record)| PrefabEntity { prefab: self, record, index })
     }
 
     /// The first entity of that name.
@@ -38,10 +38,6 @@ impl Prefab {
     fn records(&self) -> &[layout::Entity] {
         header::<layout::Header>(self.0.bytes()).read(self.0.bytes())
     }
-
-    fn at(&self, index: usize) -> PrefabEntity<'_> {
-        PrefabEntity { prefab: self, record: &self.records()[index], index }
-    }
 }
 
 /// One entity of a [`Prefab`].
@@ -51,6 +47,8 @@ pub struct PrefabEntity<'a> {
     record: &'a layout::Entity,
     index: usize,
 }
+
+debug_by!(PrefabEntity: index, name);
 
 impl<'a> PrefabEntity<'a> {
     /// The position in [`Prefab::entities`].
@@ -65,7 +63,9 @@ impl<'a> PrefabEntity<'a> {
 
     /// The entity that this one moves with.
     pub fn parent(self) -> Option<Self> {
-        (self.record.parent != NONE).then(|| self.prefab.at(self.record.parent as usize))
+        let index = self.record.parent.get()?;
+        // Only an earlier one, so that not even a forged product can hold a cycle.
+        Some(Self { record: &self.prefab.records()[..self.index][index], index, ..self })
     }
 
     /// Its place within its parent.
@@ -116,14 +116,8 @@ impl<'a> PrefabEntity<'a> {
         found.map(PrefabComponent::read).transpose()
     }
 
-    fn handle<T: Asset>(self, reference: u32) -> Option<Handle<T>> {
-        (reference != NONE).then(|| self.prefab.0.dependency(reference as usize))
-    }
-}
-
-impl fmt::Debug for PrefabEntity<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "PrefabEntity({}, {:?})", self.index, self.name())
+    fn handle<T: Asset>(self, reference: Optional) -> Option<Handle<T>> {
+        Some(self.prefab.0.dependency(reference.get()?))
     }
 }
 
@@ -133,6 +127,8 @@ pub struct PrefabComponent<'a> {
     product: &'a Product,
     record: &'a layout::Component,
 }
+
+debug_by!(PrefabComponent: name, json);
 
 impl<'a> PrefabComponent<'a> {
     /// The name, which is unique within the entity.
@@ -153,11 +149,5 @@ impl<'a> PrefabComponent<'a> {
     #[cfg(feature = "serde")]
     pub fn read<T: serde::Deserialize<'a>>(self) -> Result<T, serde_json::Error> {
         self.product.resolving_handles(|| serde_json::from_str(self.json()))
-    }
-}
-
-impl fmt::Debug for PrefabComponent<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.name(), self.json())
     }
 }

@@ -1,12 +1,12 @@
 //! The view of a shader product.
 
-use std::fmt;
+use bytemuck::{CheckedBitPattern, NoUninit};
 
-use bytemuck::{CheckedBitPattern, NoUninit, checked};
-
+use super::parts::debug_by;
 use super::raw::utf8;
-use crate::layout::shader::{self as layout, ABSENT, Resource};
-use crate::layout::{Span, Str};
+use crate::Parts;
+use crate::layout::header;
+use crate::layout::shader::{self as layout, Resource};
 use crate::product::Product;
 
 /// A checked and compiled shader, with its entry points and bindings.
@@ -27,7 +27,7 @@ impl Shader {
         if self.language() == ShaderLanguage::Wgsl {
             return utf8(self.bytes());
         }
-        let wgsl = self.tables().text(self.header().wgsl);
+        let wgsl = self.header().wgsl.read(self.block());
         assert!(!wgsl.is_empty(), "WGSL cannot express this shader: {:?}", self.0);
         wgsl
     }
@@ -64,8 +64,8 @@ impl Shader {
     }
 
     /// The entry points, in the order of the source.
-    pub fn entry_points(&self) -> impl ExactSizeIterator<Item = EntryPoint<'_>> + Clone {
-        let records = self.tables().records(self.header().entry_points);
+    pub fn entry_points(&self) -> impl Parts<EntryPoint<'_>> {
+        let records = self.header().entry_points.records(self.block());
         records.iter().map(|record| EntryPoint { shader: self, record })
     }
 
@@ -75,9 +75,9 @@ impl Shader {
     }
 
     /// The declared resources, by group and then by binding.
-    pub fn bindings(&self) -> impl ExactSizeIterator<Item = Binding<'_>> + Clone {
-        let tables = self.tables();
-        tables.records(self.header().bindings).iter().map(move |record| tables.binding(record))
+    pub fn bindings(&self) -> impl Parts<Binding<'_>> {
+        let records = self.header().bindings.records(self.block());
+        records.iter().map(|record| Binding::new(self.block(), record))
     }
 
     /// The resource that the source calls `name`.
@@ -91,52 +91,11 @@ impl Shader {
     }
 
     fn header(&self) -> &layout::Header {
-        checked::from_bytes(&self.0.header()[..size_of::<layout::Header>()])
+        header(self.block())
     }
 
-    fn tables(&self) -> Tables<'_> {
-        Tables(self.0.header())
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Tables<'a>(&'a [u8]);
-
-impl<'a> Tables<'a> {
-    fn records<T: CheckedBitPattern>(self, span: Span<u8>) -> &'a [T] {
-        checked::cast_slice(span.read(self.0))
-    }
-
-    fn text(self, text: Str) -> &'a str {
-        text.read(self.0)
-    }
-
-    fn binding(self, record: &layout::Binding) -> Binding<'a> {
-        let layout::Binding { size, dimension, sample_type, read, write, .. } = *record;
-        let kind = match record.resource {
-            Resource::Uniform => BindingKind::Uniform { size },
-            Resource::Storage => BindingKind::Storage { min_size: size, read_only: !write },
-            Resource::Sampler => BindingKind::Sampler { comparison: record.comparison },
-            Resource::Texture => {
-                BindingKind::Texture { dimension, sample_type, multisampled: record.multisampled }
-            }
-            Resource::StorageTexture => {
-                let format = self.text(record.format);
-                BindingKind::StorageTexture { dimension, format, read, write }
-            }
-            Resource::ExternalTexture => BindingKind::ExternalTexture,
-            Resource::AccelerationStructure => BindingKind::AccelerationStructure,
-        };
-        let present = |number| (number != ABSENT).then_some(number);
-        Binding {
-            name: self.text(record.name),
-            group: record.group,
-            binding: record.binding,
-            kind,
-            count: present(record.count),
-            slot: present(record.slot),
-            stages: record.stages,
-        }
+    fn block(&self) -> &[u8] {
+        self.0.header()
     }
 }
 
@@ -195,20 +154,22 @@ pub struct EntryPoint<'a> {
     record: &'a layout::EntryPoint,
 }
 
+debug_by!(EntryPoint: name, stage);
+
 impl<'a> EntryPoint<'a> {
     /// The name in the source, and in [`Shader::wgsl`].
     pub fn name(self) -> &'a str {
-        self.shader.tables().text(self.record.name)
+        self.record.name.read(self.shader.block())
     }
 
     /// The name in [`code`](Self::code), whose language may have forced another.
     pub fn name_in_code(self) -> &'a str {
-        self.shader.tables().text(self.record.name_in_code)
+        self.record.name_in_code.read(self.shader.block())
     }
 
     /// The code that holds this entry point. Only in GLSL does it differ from [`Shader::code`].
     pub fn code(self) -> ShaderCode<'a> {
-        match self.shader.tables().text(self.record.code) {
+        match self.record.code.read(self.shader.block()) {
             "" => self.shader.code(),
             glsl => ShaderCode::Glsl(glsl),
         }
@@ -226,18 +187,12 @@ impl<'a> EntryPoint<'a> {
     }
 
     /// The attributes that a vertex stage reads, by location.
-    pub fn vertex_inputs(self) -> impl ExactSizeIterator<Item = VertexInput<'a>> + Clone {
-        let tables = self.shader.tables();
-        let records: &[layout::VertexInput] = tables.records(self.record.vertex_inputs);
+    pub fn vertex_inputs(self) -> impl Parts<VertexInput<'a>> {
+        let block = self.shader.block();
+        let records: &[layout::VertexInput] = self.record.vertex_inputs.records(block);
         records.iter().map(move |&layout::VertexInput { name, location, scalar, components }| {
-            VertexInput { name: tables.text(name), location, scalar, components }
+            VertexInput { name: name.read(block), location, scalar, components }
         })
-    }
-}
-
-impl fmt::Debug for EntryPoint<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "EntryPoint({:?}, {:?})", self.name(), self.stage())
     }
 }
 
@@ -288,7 +243,34 @@ pub struct Binding<'a> {
     stages: u32,
 }
 
-impl Binding<'_> {
+impl<'a> Binding<'a> {
+    fn new(block: &'a [u8], record: &layout::Binding) -> Self {
+        let layout::Binding { size, dimension, sample_type, read, write, .. } = *record;
+        let kind = match record.resource {
+            Resource::Uniform => BindingKind::Uniform { size },
+            Resource::Storage => BindingKind::Storage { min_size: size, read_only: !write },
+            Resource::Sampler => BindingKind::Sampler { comparison: record.comparison },
+            Resource::Texture => {
+                BindingKind::Texture { dimension, sample_type, multisampled: record.multisampled }
+            }
+            Resource::StorageTexture => {
+                let format = record.format.read(block);
+                BindingKind::StorageTexture { dimension, format, read, write }
+            }
+            Resource::ExternalTexture => BindingKind::ExternalTexture,
+            Resource::AccelerationStructure => BindingKind::AccelerationStructure,
+        };
+        Self {
+            name: record.name.read(block),
+            group: record.group,
+            binding: record.binding,
+            kind,
+            count: record.count.get().map(|count| count as u32),
+            slot: record.slot.get().map(|slot| slot as u32),
+            stages: record.stages,
+        }
+    }
+
     /// Whether an entry point of that stage uses the resource.
     pub fn is_used_by(&self, stage: ShaderStage) -> bool {
         self.stages >> stage as u32 & 1 == 1

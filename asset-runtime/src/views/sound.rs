@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use bytemuck::{CheckedBitPattern, NoUninit, checked};
+use bytemuck::{CheckedBitPattern, NoUninit};
 
+use crate::layout::header;
 use crate::layout::sound::Header;
 use crate::product::Product;
 
@@ -44,7 +45,7 @@ impl Sound {
     }
 
     fn header(&self) -> &Header {
-        checked::from_bytes(self.0.header())
+        header(self.0.header())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Writes a shader's entry points and bindings into its product's header.
 
-use asset_runtime::layout::shader::{ABSENT, Binding, EntryPoint, Header, Resource, VertexInput};
+use asset_runtime::layout::model::Optional;
+use asset_runtime::layout::shader::{Binding, EntryPoint, Header, Resource, VertexInput};
 use asset_runtime::layout::{Span, Str, Writer};
 use asset_runtime::{SampleType, ScalarType, ShaderLanguage, ShaderStage, ViewDimension};
 use bytemuck::NoUninit;
@@ -111,12 +112,14 @@ impl Reflector<'_> {
             name: self.tables.text(name.map_or("", |name| source.written_name(name))),
             group,
             binding,
-            slot: self.output.slots.as_ref().and_then(|s| s.of(module, global)).unwrap_or(ABSENT),
-            count: match module.types[global.ty].inner {
-                TypeInner::BindingArray { size: ArraySize::Constant(count), .. } => count.get(),
-                TypeInner::BindingArray { .. } => 0,
-                _ => ABSENT,
-            },
+            slot: Optional::new(self.output.slots.as_ref().and_then(|s| s.of(module, global))),
+            count: Optional::new(match module.types[global.ty].inner {
+                TypeInner::BindingArray { size: ArraySize::Constant(count), .. } => {
+                    Some(count.get())
+                }
+                TypeInner::BindingArray { .. } => Some(0),
+                _ => None,
+            }),
             stages: users.fold(0, |stages, (_, entry)| stages | 1 << stage(entry.stage) as u32),
             resource: Resource::Uniform,
             size: inner.size(module.to_ctx()),

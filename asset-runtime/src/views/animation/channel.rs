@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use crate::layout::clip as layout;
 use crate::views::model::space::{lerp, normalize, slerp};
-use crate::views::model::tables::debug_by;
+use crate::views::parts::debug_by;
 use crate::{Model, Node, Transform};
 
 /// The keys of one property of one node.

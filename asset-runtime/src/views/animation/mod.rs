@@ -6,7 +6,7 @@ mod pose;
 pub use channel::{Channel, Interpolation, Keys};
 pub use pose::Pose;
 
-use super::model::tables::debug_by;
+use super::parts::debug_by;
 use crate::layout::{clip as layout, header};
 use crate::product::Product;
 use crate::{Parts, Props};

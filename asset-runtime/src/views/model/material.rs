@@ -2,9 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::tables::{Row, Tables, debug_by};
+use super::tables::{Row, Tables};
 use super::{Parts, Props};
 use crate::layout::model as layout;
+use crate::views::parts::debug_by;
 use crate::{Handle, Texture};
 
 /// How a surface is shaded, in glTF's metallic-roughness model. Colours are linear, and each

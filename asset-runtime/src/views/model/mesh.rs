@@ -1,9 +1,10 @@
 //! Meshes, on their own or within a model, and their levels of detail.
 
-use super::tables::{Row, Tables, debug_by};
+use super::tables::{Row, Tables};
 use super::{Bounds, Material, Parts, Primitive, Props};
 use crate::layout::model as layout;
 use crate::product::Product;
+use crate::views::parts::debug_by;
 
 /// One mesh with its materials and levels of detail, such as a scene script exports.
 ///

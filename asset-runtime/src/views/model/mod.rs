@@ -7,7 +7,7 @@ mod optics;
 mod primitive;
 mod props;
 pub(super) mod space;
-pub(super) mod tables;
+mod tables;
 #[cfg(feature = "wgpu")]
 mod upload;
 mod vertex_layout;
@@ -19,13 +19,12 @@ pub use optics::{Camera, Light, LightKind, Projection};
 pub use primitive::{Indices, MorphDeltas, Primitive, Topology};
 pub use props::Props;
 pub use space::{Bounds, Matrix, Transform};
-pub use tables::Parts;
 #[cfg(feature = "wgpu")]
 pub use upload::{MeshBuffers, VertexLayout};
 pub use vertex_layout::{Attribute, AttributeFormat, Semantic};
 
 use crate::product::Product;
-use crate::{Clip, Pose};
+use crate::{Clip, Parts, Pose};
 use tables::Tables;
 
 /// A whole scene: a hierarchy of nodes, with their meshes, materials, skins, lights and cameras,

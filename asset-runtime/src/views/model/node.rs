@@ -1,9 +1,13 @@
 //! A model's nodes, and the skins that bind meshes to them.
 
 use super::space::multiply;
-use super::tables::{Row, Tables, debug_by};
+use super::tables::{Row, Tables};
 use super::{Camera, Light, Matrix, MeshRef, Parts, Props, Transform};
 use crate::layout::{Span, model as layout};
+use crate::views::parts::debug_by;
+
+/// Checked, so that not even a forged product can keep a walk through the hierarchy from ending.
+const ORDER: &str = "the build writes each node after its parent";
 
 /// A place in a [`Model`](crate::Model)'s hierarchy.
 #[derive(Clone, Copy)]
@@ -50,12 +54,17 @@ impl<'a> Node<'a> {
 
     /// The node above it, unless it is a root.
     pub fn parent(self) -> Option<Self> {
-        Some(Self::at(self.0.tables, self.0.record.parent.get()?))
+        let parent = Self::at(self.0.tables, self.0.record.parent.get()?);
+        assert!(parent.index() < self.index(), "{ORDER}");
+        Some(parent)
     }
 
     /// The nodes directly below it.
     pub fn children(self) -> impl Parts<Self> {
-        Self::listed(self.0.tables, self.0.record.children)
+        Self::listed(self.0.tables, self.0.record.children).map(move |child| {
+            assert!(self.index() < child.index(), "{ORDER}");
+            child
+        })
     }
 
     /// From its space to its parent's, at rest.

@@ -1,8 +1,9 @@
 //! Lights and cameras. Both face their node's -Z axis, and a camera's top is towards +Y.
 
 use super::Props;
-use super::tables::{Row, debug_by};
+use super::tables::Row;
 use crate::layout::model as layout;
+use crate::views::parts::debug_by;
 
 /// A light, as in glTF's `KHR_lights_punctual`. It faces its node's -Z axis.
 #[derive(Clone, Copy)]

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::tables::{Row, debug_by};
+use super::tables::Row;
 use super::{Bounds, Material, Parts};
 use crate::layout::{Span, model as layout};
+use crate::views::parts::debug_by;
 
 /// What one draw call shows. Each attribute is a slice of its own, with one item for each vertex.
 #[derive(Clone, Copy)]

@@ -2,15 +2,10 @@
 
 use bytemuck::Pod;
 
-use super::Props;
+use super::{Parts, Props};
 use crate::layout::model::{self, Header, Numbers};
 use crate::layout::{Span, Str, header};
 use crate::product::Product;
-
-/// A sequence of a product's parts, which knows its length and runs from either end.
-pub trait Parts<T>: ExactSizeIterator<Item = T> + DoubleEndedIterator + Clone {}
-
-impl<T, I: ExactSizeIterator<Item = T> + DoubleEndedIterator + Clone> Parts<T> for I {}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tables<'a> {
@@ -72,17 +67,3 @@ pub(crate) struct Row<'a, T> {
     pub record: &'a T,
     pub index: usize,
 }
-
-/// Implements `Debug` through some of a view's methods.
-macro_rules! debug_by {
-    ($view:ident: $($method:ident),*) => {
-        impl std::fmt::Debug for $view<'_> {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.debug_struct(stringify!($view))
-                    $(.field(stringify!($method), &self.$method()))*
-                    .finish_non_exhaustive()
-            }
-        }
-    };
-}
-pub(crate) use debug_by;

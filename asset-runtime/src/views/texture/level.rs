@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::Texture;
-use crate::layout::texture::{Ktx2Header, Ktx2Level};
+use crate::layout::texture::Ktx2Level;
 
 /// One mip level, with all of its layers and faces.
 #[derive(Debug, Clone, Copy)]
@@ -52,11 +52,15 @@ impl<'a> TextureLevel<'a> {
     ///
     /// If the texture [is a PNG file](Texture::is_png).
     pub fn bytes(self) -> &'a [u8] {
-        assert!(!self.texture.is_png(), "{:?} is a PNG file: decode its `bytes()`", self.texture);
-        let file = self.texture.bytes();
-        let entry = size_of::<Ktx2Header>() + self.index as usize * size_of::<Ktx2Level>();
-        let level: &Ktx2Level = bytemuck::from_bytes(&file[entry..][..size_of::<Ktx2Level>()]);
-        &file[level.offset as usize..][..level.length as usize]
+        let level = self.record();
+        &self.texture.bytes()[level.offset as usize..][..level.length as usize]
+    }
+
+    fn record(self) -> &'a Ktx2Level {
+        match self.texture.level_table() {
+            Some(levels) => &levels[self.index as usize],
+            None => panic!("{:?} is a PNG file: decode its `bytes()`", self.texture),
+        }
     }
 }
 
@@ -84,7 +88,10 @@ impl<'a> TextureLevel<'a> {
             return Cow::Borrowed(bytes);
         }
         let images = (self.texture.layers() * self.texture.faces()) as usize;
-        let mut pixels = vec![0; format.image_bytes(self.width(), self.height()) * images];
+        let size = format.image_bytes(self.width(), self.height()) * images;
+        // One wrong number must not ask for any amount of memory.
+        assert_eq!(size as u64, self.record().uncompressed_length, "{:?}", self.texture);
+        let mut pixels = vec![0; size];
         ruzstd::decoding::FrameDecoder::new()
             .decode_all(bytes, &mut pixels)
             .expect("the build writes each level as one Zstandard frame");

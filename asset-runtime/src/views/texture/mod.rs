@@ -10,7 +10,8 @@ pub use format::{AstcBlock, AstcChannel, TextureFormat};
 pub use level::TextureLevel;
 pub use sampler::{Filter, Sampler, Wrap};
 
-use crate::layout::texture::Ktx2Header;
+use crate::Parts;
+use crate::layout::texture::{Ktx2Header, Ktx2Level};
 use crate::product::Product;
 
 /// A picture, a cube map or an array of pictures, ready for the GPU.
@@ -87,13 +88,11 @@ impl Texture {
 
     /// The number of mip levels: 1 for a texture without mips.
     pub fn level_count(&self) -> u32 {
-        self.header().map_or(1, |header| header.levels)
+        self.level_table().map_or(1, |levels| levels.len() as u32)
     }
 
     /// The mip levels, the largest first.
-    pub fn levels(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = TextureLevel<'_>> + ExactSizeIterator + Clone {
+    pub fn levels(&self) -> impl Parts<TextureLevel<'_>> {
         (0..self.level_count()).map(|index| TextureLevel { texture: self, index })
     }
 
@@ -148,6 +147,11 @@ impl Texture {
         let header: &Ktx2Header =
             bytemuck::from_bytes(self.bytes().get(..size_of::<Ktx2Header>())?);
         (header.identifier == Ktx2Header::IDENTIFIER).then_some(header)
+    }
+
+    fn level_table(&self) -> Option<&[Ktx2Level]> {
+        let size = self.header()?.levels as usize * size_of::<Ktx2Level>();
+        Some(bytemuck::cast_slice(&self.bytes()[size_of::<Ktx2Header>()..][..size]))
     }
 
     fn descriptor_byte(&self, offset: usize) -> Option<u8> {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use asset_runtime::Kind;
 use asset_runtime::layout::Writer;
-use asset_runtime::layout::prefab::{self as layout, NONE};
+use asset_runtime::layout::model::Optional;
+use asset_runtime::layout::prefab as layout;
 
 use super::data::{Link, References};
 use super::manifest::Manifest;
@@ -130,11 +131,12 @@ impl Entity {
             components
                 .push(layout::Component { name: tables.text(name), json: tables.text(&json) });
         }
-        let mut index =
-            |link: &Option<Link>| link.as_ref().map_or(Ok(NONE), |it| references.index(it));
+        let mut index = |link: &Option<Link>| {
+            link.as_ref().map(|it| references.index(it)).transpose().map(Optional::new)
+        };
         Ok(layout::Entity {
             name: tables.text(&self.name),
-            parent: self.parent.map_or(NONE, |parent| parent.index() as u32),
+            parent: Optional::new(self.parent.map(|parent| parent.index() as u32)),
             transform: self.transform.into(),
             mesh: index(&self.mesh)?,
             model: index(&self.model)?,
