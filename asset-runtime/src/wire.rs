@@ -3,6 +3,7 @@
 //! Both ends come from one build, so the protocol has no version.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind::{InvalidData, UnexpectedEof};
 use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
 
@@ -12,7 +13,7 @@ use crate::{FindError, Kind};
 
 /// Starts the line of a reply. Any other line is something that the user's build script printed.
 const REPLY: &[u8] = b"\x1easset-build\x1e";
-/// Follows a reply's bytes. It is out of place if another program wrote in between.
+/// Ends a reply.
 const END: &[u8] = b"\x1eend\x1e\n";
 
 /// How to start the cooking process. A live catalog's header is the path of a file that holds this.
@@ -96,10 +97,13 @@ impl Request {
 
 impl Reply {
     /// Writes the reply, and after it the `bytes` of a product.
+    ///
+    /// Each has a checksum, since any program that a generator starts can write to the same stream.
     pub fn write(&self, bytes: &[u8], out: &mut impl Write) -> io::Result<()> {
-        out.write_all(&[REPLY, &serde_json::to_vec(self)?, b"\n"].concat())?;
+        let line = [&serde_json::to_vec(self)?[..], b"\n"].concat();
+        out.write_all(&[REPLY, &checksum(&line), &line].concat())?;
         out.write_all(bytes)?;
-        out.write_all(END)?;
+        out.write_all(&ending(bytes))?;
         out.flush()
     }
 
@@ -112,17 +116,34 @@ impl Reply {
             let start = line.windows(REPLY.len()).position(|window| window == REPLY);
             printed(&line[..start.unwrap_or(line.len())]);
             if let Some(start) = start {
-                return Ok(serde_json::from_slice(&line[start + REPLY.len()..])?);
+                let checked = line[start + REPLY.len()..].split_first_chunk();
+                let checked = checked.filter(|(sum, json)| **sum == checksum(json));
+                return Ok(serde_json::from_slice(checked.ok_or(InvalidData)?.1)?);
+            }
+            // A reply has lost its start, and the game would wait for it for ever.
+            if line.ends_with(END) {
+                return Err(InvalidData.into());
             }
             line.clear();
         }
-        Err(io::ErrorKind::UnexpectedEof.into())
+        Err(UnexpectedEof.into())
     }
 
-    /// Checks that the reply arrived whole.
-    pub fn finish(input: &mut impl Read) -> io::Result<()> {
-        let mut end = [0; END.len()];
-        input.read_exact(&mut end)?;
-        if end == END { Ok(()) } else { Err(io::ErrorKind::InvalidData.into()) }
+    /// Checks that `bytes` are those that were sent.
+    pub fn finish(input: &mut impl Read, bytes: &[u8]) -> io::Result<()> {
+        let expected = ending(bytes);
+        let mut found = vec![0; expected.len()];
+        input.read_exact(&mut found)?;
+        if found == expected { Ok(()) } else { Err(InvalidData.into()) }
     }
+}
+
+fn ending(bytes: &[u8]) -> Vec<u8> {
+    [&checksum(bytes), END].concat()
+}
+
+/// CRC-32, as letters, so that it never ends a line.
+fn checksum(bytes: &[u8]) -> [u8; 8] {
+    let sum = crc32fast::hash(bytes);
+    std::array::from_fn(|digit| b'a' + (sum >> (4 * digit) & 15) as u8)
 }

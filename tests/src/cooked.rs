@@ -2,11 +2,12 @@
 
 use asset_build::{CookedAsset, Report};
 use asset_runtime::internal::{Catalog, Entry, Link, Symbol};
-use asset_runtime::{Asset, FindError, Handle};
+use asset_runtime::{AnyHandle, Asset, Bytes, FindError, Handle};
 
 /// The result of a build, as a game would see it. Its memory is never freed.
 pub struct Cooked {
     assets: &'static [CookedAsset],
+    entries: &'static [Link],
     catalog: Catalog,
     /// What the build did.
     pub report: Report,
@@ -16,10 +17,10 @@ impl Cooked {
     pub(crate) fn new(assets: Vec<CookedAsset>, report: Report) -> Self {
         let assets = &*assets.leak();
         let mut made = vec![None; assets.len()];
-        let links: Vec<Link> =
-            (0..assets.len()).map(|index| link(assets, &mut made, index)).collect();
-        let catalog = Symbol::new(Entry::new("", "", &[], &[], links.leak(), Entry::FOLDER));
-        Self { assets, catalog: Catalog::new(Box::leak(Box::new(catalog))), report }
+        let entries =
+            Vec::from_iter((0..assets.len()).map(|it| link(assets, &mut made, it))).leak();
+        let catalog = Symbol::new(Entry::new("", "", &[], &[], entries, Entry::FOLDER));
+        Self { assets, entries, catalog: Catalog::new(Box::leak(Box::new(catalog))), report }
     }
 
     /// What `assets::find` answers.
@@ -49,6 +50,14 @@ impl Cooked {
         &asset.unwrap_or_else(|| panic!("no `{path}` among {:#?}", self.paths())).bytes
     }
 
+    /// A handle like that of the asset at `index`, with any product, past all checks.
+    pub fn with_product(&self, index: usize, header: &[u8], bytes: &[u8]) -> AnyHandle {
+        let asset = &self.assets[index];
+        let links = asset.links.iter().map(|&index| self.entries[index]).collect();
+        let symbol = Symbol::<Bytes>::new(entry(asset, [header, bytes], links));
+        Handle::new(Box::leak(Box::new(symbol))).any()
+    }
+
     /// Every asset.
     pub fn assets(&self) -> &'static [CookedAsset] {
         self.assets
@@ -76,17 +85,14 @@ fn link(assets: &'static [CookedAsset], made: &mut [Option<Link>], index: usize)
         return link;
     }
     let asset = &assets[index];
-    let links: Vec<Link> = asset.links.iter().map(|&index| link(assets, made, index)).collect();
-    let (header, bytes) = (aligned(&asset.header), aligned(&asset.bytes));
-    let entry = Entry::new(
-        asset.path.as_str(),
-        &asset.settings,
-        header,
-        bytes,
-        links.leak(),
-        asset.kind as usize,
-    );
+    let links = asset.links.iter().map(|&index| link(assets, made, index)).collect();
+    let entry = entry(asset, [&asset.header, &asset.bytes], links);
     *made[index].insert(Link::new(Box::leak(Box::new(entry))))
+}
+
+fn entry(asset: &'static CookedAsset, product: [&[u8]; 2], links: Vec<Link>) -> Entry {
+    let ([header, bytes], kind) = (product.map(aligned), asset.kind as usize);
+    Entry::new(asset.path.as_str(), &asset.settings, header, bytes, links.leak(), kind)
 }
 
 fn aligned(bytes: &[u8]) -> &'static [u8] {

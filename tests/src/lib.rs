@@ -32,6 +32,7 @@ pub use probe::Probe;
 pub use project::{Project, Tree, copy, files, tree, write};
 pub use validator::{glb_errors, validate_glbs};
 pub use vertex_cache::{CacheUse, cache_misses, glb_chunks};
+pub use views::assert_view_holds;
 pub use watch::Watch;
 
 /// Only a fault takes this long, however busy the machine is.

@@ -47,7 +47,7 @@ impl Process {
         })?;
         let size = if let Reply::Product { size, .. } = reply { size } else { 0 };
         let bytes = Aligned::read(&mut self.output, size)?;
-        Reply::finish(&mut self.output)?;
+        Reply::finish(&mut self.output, bytes.get())?;
         Ok((reply, bytes))
     }
 

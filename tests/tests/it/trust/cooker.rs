@@ -2,14 +2,15 @@
 
 use std::io::{BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::{fs, io};
+use std::time::Duration;
+use std::{fs, io, thread};
 
 use asset_runtime::Kind;
 use asset_runtime::wire::{Described, Launch, Name, Reply, Request};
 use asset_tests::edits::Edits;
 use asset_tests::samples::gltf;
 use asset_tests::servers::Server;
-use asset_tests::{Game, Probe, damaged, write};
+use asset_tests::{Game, Probe, assert_says, damaged, eventually, write};
 use serde_json::Value;
 
 use super::{UNDER_TEST, build_script, project, seeds};
@@ -47,7 +48,7 @@ impl Cooker {
             let reply = Reply::read(&mut self.replies, |_| {}).expect("the cooker should run on");
             let mut bytes = vec![0; if let Reply::Product { size, .. } = reply { size } else { 0 }];
             self.replies.read_exact(&mut bytes).unwrap();
-            Reply::finish(&mut self.replies).unwrap();
+            Reply::finish(&mut self.replies, &bytes).unwrap();
             if !matches!(reply, Reply::Changed(_)) {
                 return (reply, bytes);
             }
@@ -124,6 +125,44 @@ fn an_image_that_leaves_its_scene_is_no_error() {
     assert_eq!(fs::read_to_string(edits.path("said")).unwrap(), "");
 }
 
+/// The deletion most often falls between a plan's listing and its reading, but need not.
+#[test]
+fn a_folder_that_is_deleted_costs_one_error_for_each_asset_in_use() {
+    let (_folder, edits) = project(0);
+    write(&edits.path("assets/build.rhai"), "for i in 0..300000 {}");
+    write(&edits.path("art/level/held.txt"), "");
+    let mut cooker = Cooker::start(&edits, &[]);
+    cooker.ask(&load("art/level/held.txt", Kind::Text));
+
+    write(&edits.path("draft"), "@compute @workgroup_size(1) fn main() {}");
+    fs::rename(edits.path("draft"), edits.path("art/level/new.wgsl")).unwrap();
+    thread::sleep(Duration::from_millis(100));
+    fs::rename(edits.path("art/level"), edits.path("trash")).unwrap();
+    let (Reply::Failed { message, .. }, _) = cooker.reply() else { panic!("it is gone") };
+    assert_says(&message, &["there is no file `art/level/held.txt`"]);
+    cooker.end(b"");
+    let said = fs::read_to_string(edits.path("said")).unwrap();
+    assert!(!said.contains("new.wgsl") && !said.contains("keeps changing"), "{said}");
+}
+
+#[test]
+fn a_deleted_file_is_said_to_be_so_while_there_can_be_no_new_plan() {
+    let (_folder, edits) = project(0);
+    write(&edits.path("art/level/late.bin"), "");
+    let mut cooker = Cooker::start(&edits, &[]);
+    cooker.ask(&load("list.txt", Kind::Text));
+    write(&edits.path("draft"), "throw 1;");
+    fs::rename(edits.path("draft"), edits.path("assets/build.rhai")).unwrap();
+    let said = || fs::read_to_string(edits.path("said")).unwrap();
+    eventually(|| Some(said()).filter(|it| !it.contains("build.rhai:1: ")));
+
+    fs::rename(edits.path("art/level"), edits.path("trash")).unwrap();
+    let late = load("art/level/late.bin", Kind::Bytes);
+    let (Reply::Failed { message, .. }, _) = cooker.ask(&late) else { panic!("it is gone") };
+    assert_says(&message, &["art/level/late.bin: ", "deleted or moved"]);
+    cooker.end(b"");
+}
+
 #[test]
 fn the_cooker_fills_the_shared_cache_before_it_ends() {
     let Some(server) = Server::webdav() else { return };
@@ -179,9 +218,13 @@ fn a_game_survives_whatever_its_cooker_says() {
         product.write(b"two", &mut bytes).unwrap();
         bytes
     };
-    assert!(answer_to(&replies(3)).starts_with("3 "));
+    let right = answer_to(&replies(3));
+    assert!(right.starts_with("3 "));
     for size in [2, 4, 1 << 50, usize::MAX] {
         assert!(answer_to(&replies(size)).starts_with("error: the cooking process ended"));
     }
-    seeds(20).for_each(|seed| drop(answer_to(&damaged(&replies(3), seed))));
+    for seed in seeds(20) {
+        let answer = answer_to(&damaged(&replies(3), seed));
+        assert!(answer == right || answer.starts_with("error: "), "seed {seed}: {answer}");
+    }
 }

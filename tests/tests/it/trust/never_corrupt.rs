@@ -3,6 +3,7 @@
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::{Duration, UNIX_EPOCH};
 use std::{env, fs, thread};
 
 use asset_runtime::Text;
@@ -176,6 +177,18 @@ fn a_record_with_a_forged_checksum_causes_no_panic() {
 }
 
 #[test]
+fn a_damaged_list_of_an_export_gives_the_right_export_or_an_error() {
+    let (_folder, edits) = project(0);
+    let expected = ThisProcess.build(&edits, "cache", "out");
+    let list = fs::read(edits.path("out/assets.json")).unwrap();
+    for seed in seeds(20) {
+        write(&edits.path("out/assets.json"), damaged(&list, seed));
+        let outcome = ThisProcess.build(&edits, "cache", "out");
+        assert!(outcome == expected || !outcome.errors.is_empty(), "seed {seed}");
+    }
+}
+
+#[test]
 fn eight_builds_and_gc_share_one_cache() {
     for seed in seeds(1) {
         let (_folder, edits) = project(seed);
@@ -253,6 +266,20 @@ fn place_and_threads_do_not_shape_an_export() {
     let one = export("1");
     assert!(one.errors.is_empty(), "{one:?}");
     assert_eq!(one, export("7"));
+}
+
+#[test]
+fn place_times_and_order_do_not_shape_what_a_game_links() {
+    let ((_first, original), (_second, copy)) = (project(0), project(0));
+    for (age, file) in (0..).zip(files(&copy.path("assets")).iter().rev()) {
+        let bytes = fs::read(file).unwrap();
+        fs::remove_file(file).unwrap();
+        write(file, bytes);
+        fs::File::open(file).unwrap().set_modified(UNIX_EPOCH + Duration::from_secs(age)).unwrap();
+    }
+    let [original, copy] = [original, copy].map(|edits| BuildScript.clean(&edits));
+    assert!(original.out.keys().any(|file| file.extension().is_some_and(|it| it == "a")));
+    assert_eq!(original, copy);
 }
 
 #[test]

@@ -7,23 +7,24 @@ use asset_tests::samples::{gltf, png};
 use asset_tests::{Project, assert_says};
 use serde_json::{Value, json};
 
-/// Runs `cargo assets check`, which must exit with `code`, and returns what it printed. The cap on
-/// time counts only the processor's, and is for work that would go on for hours.
+use super::{TWO_GB, capped};
+
+/// `cargo assets check`, with so much memory.
+fn checking(project: &Project, kilobytes: &str) -> Command {
+    let mut command = capped(env!("CARGO_BIN_EXE_cargo-assets-under-test"), kilobytes);
+    command.args(["check", "--root", "assets", "--cache", "cache", "--jobs", "2"]);
+    command.current_dir(project.beside(""));
+    command
+}
+
+/// Runs that, which must exit with `code`, and returns what it printed.
 #[track_caller]
 fn check(project: &Project, kilobytes: &str, code: i32) -> String {
-    let output = Command::new("sh")
-        .args(["-c", r#"ulimit -v "$0"; ulimit -t 120; exec "$@""#, kilobytes])
-        .arg(env!("CARGO_BIN_EXE_cargo-assets-under-test"))
-        .args(["check", "--root", "assets", "--cache", "cache", "--jobs", "2"])
-        .current_dir(project.beside(""))
-        .output()
-        .unwrap();
+    let output = checking(project, kilobytes).output().unwrap();
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert_eq!(output.status.code(), Some(code), "{text:.2000}");
     text
 }
-
-const TWO_GB: &str = "1953125";
 
 #[track_caller]
 fn assert_refused(project: &Project, words: &[&str]) {
@@ -254,7 +255,10 @@ fn what_no_limit_can_stop_in_time_still_names_its_file() {
         rules(&format!("generate(`a.json`, || {{ {body} }}, #{{ time_limit: 100000 }});"))
     };
     let overflow = "let f = || 0; for i in 0..1000000 { let g = f; f = || g; }";
-    assert_says(&check(&generating(overflow), TWO_GB, 1), &stopped);
+    let output = checking(&generating(overflow), TWO_GB).arg("--json").output().unwrap();
+    assert_says(str::from_utf8(&output.stderr).unwrap(), &["stack overflow"]);
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_says(&format!("error: {}", report["errors"][0]["message"].as_str().unwrap()), &stopped);
 
     // One call asks for 6 GB, which is refused whether or not the system would give it.
     for kilobytes in [TWO_GB, "unlimited"] {
@@ -265,6 +269,21 @@ fn what_no_limit_can_stop_in_time_still_names_its_file() {
     let shader =
         one("a.frag", "#version 450\nlayout(location = 0) in float a[100000000];\nvoid main() {}");
     assert_says(&check(&shader, "unlimited", 1), &["error: a.frag: processing stopped"]);
+}
+
+#[test]
+fn running_out_of_memory_gives_the_same_json_as_any_error() {
+    let name = "é \"quoted\"\t{file}.bin";
+    let [stopped, ordinary] = ["blob(400000000).to_array()", "throw 1"].map(|body| {
+        let project = rules(&format!("generate({name:?}, || {{ {body} }});"));
+        let output = checking(&project, TWO_GB).arg("--json").output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()
+    });
+    let keys = |object: &Value| Vec::from_iter(object.as_object().unwrap().keys().cloned());
+    assert_eq!(keys(&stopped), keys(&ordinary));
+    assert_eq!(keys(&stopped["errors"][0]), keys(&ordinary["errors"][0]));
+    assert_eq!(stopped["errors"][0]["path"], name);
 }
 
 #[test]
