@@ -1,11 +1,13 @@
 //! What we emit, wgpu takes, and a GPU reads back as the picture.
 
-use asset_runtime::Texture;
+use asset_runtime::{Model, Texture};
 use asset_tests::pictures::{
     assert_near, assert_whole_gradient, file, gradient, paint, pictures, png, psnr,
 };
+use asset_tests::samples::gltf;
 use asset_tests::{Project, skip};
-use image::{DynamicImage, ImageFormat, RgbaImage};
+use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, RgbaImage};
+use serde_json::{Value, json};
 
 /// Samples the centre of each texel of one level. `SAMPLE` depends on the texture's shape.
 const SHADER: &str = "
@@ -155,6 +157,28 @@ fn every_level_of_every_desktop_format_covers_the_picture() {
                 let seen = gpu.sample(&texture, level).remove(0);
                 assert_whole_gradient(&seen, channels, &format!("{format} {size:?} level {level}"));
             }
+        }
+    }
+}
+
+#[test]
+fn a_sixteen_bit_grey_occlusion_map_can_be_filtered_and_keeps_its_values() {
+    let Some(gpu) = vulkan() else { return };
+    let grey = |x: u32| (x * 4000 + 123) as u16;
+    let mut scene: Value = serde_json::from_str(&gltf("ao.png", 10497)).unwrap();
+    scene["materials"][0] = json!({ "occlusionTexture": { "index": 0 } });
+    let project = Project::with(&[("a.gltf", &scene.to_string())]);
+    project.write("ao.png", png(ImageBuffer::from_fn(16, 4, |x, _| Luma([grey(x)]))));
+
+    for (sidecar, tolerance) in [("", 3), ("format = 'lossless'", 1)] {
+        project.write("ao.png.asset.toml", sidecar);
+        let model: Model = project.cook().get("a.gltf");
+        let texture = model.materials().next().unwrap().occlusion_texture().unwrap().texture.get();
+        let format = wgpu::TextureFormat::from(texture.format());
+        let filterable = wgpu::TextureSampleType::Float { filterable: true };
+        assert_eq!(format.sample_type(None, None), Some(filterable));
+        for (x, _, texel) in gpu.sample(&texture, 0)[0].enumerate_pixels() {
+            assert!(texel[0].abs_diff((grey(x) / 257) as u8) <= tolerance, "{format:?}: {texel:?}");
         }
     }
 }

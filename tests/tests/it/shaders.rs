@@ -428,6 +428,20 @@ fn spirv_has_the_offsets_of_the_wgsl_specification() {
     assert_says(str::from_utf8(&listing).unwrap(), &["Offset 16\n", "Offset 28\n"]);
 }
 
+/// Metal pads a plain `float3` to 16 bytes, and HLSL so pads each column of a `float2x2`.
+#[test]
+fn metal_and_hlsl_declare_the_types_that_have_those_offsets() {
+    let project = Project::with(&[("a.wgsl", AWKWARD_UNIFORM)]);
+    for (triple, members) in [
+        ("aarch64-apple-ios", "metal::float2x2 turn; metal::packed_float3 axis; float speed;"),
+        ("x86_64-pc-windows-msvc", "float2 turn_0; float2 turn_1; float3 axis; float speed;"),
+    ] {
+        let code = project.cook_with(|build| build.target(target(triple))).bytes("a.wgsl");
+        let words = Vec::from_iter(str::from_utf8(code).unwrap().split_whitespace());
+        assert_says(&words.join(" "), &[&format!("struct U {{ {members} }};")]);
+    }
+}
+
 #[test]
 fn files_may_be_saved_in_any_way() {
     let clean = samples("").cook();

@@ -90,6 +90,11 @@ fn commands_drive_the_packages_build_script() {
 
     fs::remove_file(folder.join("game/art/hello.txt")).unwrap();
     assert_eq!(assets(&["check"]).json(1)["errors"][0]["path"], "shout.txt");
+    if cfg!(unix) {
+        let greedy = "generate(`vast.bin`, || blob(400000000).to_array());";
+        write(&folder.join("game/art/build.rhai"), greedy);
+        assert_eq!(assets(&["check"]).json(1)["errors"][0]["path"], "vast.bin");
+    }
     write(&folder.join("game/build.rs"), "fn main() { oops }");
     assert_says(
         &assets(&["check"]).text(1),

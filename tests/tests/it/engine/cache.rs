@@ -4,7 +4,7 @@ use std::fs;
 
 use asset_runtime::{Text, Texture};
 use asset_tests::samples::{gltf, png};
-use asset_tests::{Cooked, Project, assert_says, files};
+use asset_tests::{Cooked, Project, assert_says, files, tree};
 
 fn project() -> Project {
     let project = Project::with(&[
@@ -32,12 +32,16 @@ fn a_sidecar_that_appears_is_applied() {
 
 #[test]
 fn a_folder_default_redoes_only_what_does_not_override_it() {
-    let project = Project::with(&[("b.png.asset.toml", "max_size = 2")]);
-    project.write("a.png", png(8, 8, [1; 3]));
-    project.write("b.png", png(8, 8, [2; 3]));
-    project.cook();
-    project.write("build.rhai", r#"settings("*", #{ max_size: 4 });"#);
-    assert_eq!(project.cook().ran(), 1);
+    let project = Project::with(&[("ui/b.png.asset.toml", "max_size = 2")]);
+    project.write("ui/a.png", png(8, 8, [1; 3]));
+    project.write("ui/b.png", png(8, 8, [2; 3]));
+    project.write("build.rhai", r#"settings("ui", #{ max_size: 6 });"#);
+    let before = project.cook();
+    project.write("build.rhai", r#"settings("ui", #{ max_size: 4 });"#);
+    let after = project.cook();
+    let widths = [&before, &after].map(|it| it.get::<Texture>("ui/a.png").width());
+    assert_eq!((after.ran(), widths), (1, [6, 4]));
+    assert_eq!(after.bytes("ui/b.png"), before.bytes("ui/b.png"));
 }
 
 #[test]
@@ -161,9 +165,7 @@ fn file_times_and_the_order_of_creation_do_not_shape_an_export() {
         let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(age);
         fs::File::options().write(true).open(copy).unwrap().set_modified(time).unwrap();
     }
-    let [first, second] = [first, second].map(|project| {
-        files(&project.export()).iter().map(|file| fs::read(file).unwrap()).collect::<Vec<_>>()
-    });
+    let [first, second] = [first, second].map(|project| tree(&project.export()));
     assert!(first.len() > 2 && first == second);
 }
 

@@ -66,6 +66,18 @@ fn a_reference_in_the_wrong_case_is_found_and_reported() {
 }
 
 #[test]
+fn a_shader_finds_a_name_in_the_wrong_case_and_a_script_or_sidecar_is_told_it() {
+    let shader = "#version 450\n#include \"Tone.glsl\"\nvoid main() {}";
+    let warnings = Project::with(&[("a.comp", shader), ("tone.glsl", "")]).cook().warnings();
+    assert_says(&warnings, &["a.comp", "`tone.glsl`"]);
+    for source in
+        [("build.rhai", "read_text(`TEAM.txt`);"), ("a.asset.toml", "source = 'TEAM.txt'")]
+    {
+        assert_says(&Project::with(&[source, ("team.txt", "")]).error(), &[source.0, "`team.txt`"]);
+    }
+}
+
+#[test]
 fn names_that_would_break_on_another_system_are_reported() {
     if !cfg!(target_os = "linux") {
         return;

@@ -11,7 +11,7 @@ fn game(name: &str) -> Game {
     game.asset("notes/plan.txt", "plan");
     game.asset("build.rhai", r#"shun("notes");"#);
     for name in ["type", "self", "1", "a-b", "a_b", "fn/mod", "Größe"] {
-        game.asset(&format!("names/{name}.txt"), name);
+        game.asset(&format!("names/{name}.png"), png(1, 1, [0; 3]));
     }
     game
 }
@@ -54,7 +54,7 @@ fn each_mistake_is_an_error_where_it_is_made() {
             9,
             "`hull.png` does not ship, because it is consumed by `ship.gltf`",
         ),
-        ("let _ = assets::names::A_B_TXT;", 9, "it could mean `names/a-b.txt` or `names/a_b.txt`"),
+        ("let _ = assets::names::A_B_PNG;", 9, "it could mean `names/a-b.png` or `names/a_b.png`"),
         (r#"assets::cook::<Texture>("ui/logo.png");"#, 9, "cannot find function `cook`"),
     ];
     for (code, column, message) in cases {
@@ -67,16 +67,25 @@ fn each_mistake_is_an_error_where_it_is_made() {
 }
 
 #[test]
-fn awkward_names_are_legal_constants() {
+fn awkward_names_are_legal_constants_and_no_new_file_changes_their_meaning() {
     let game = game("awkward-names");
-    game.main(
-        r#"use assets::names::*;
-        let clashing = [asset!("names/a-b.txt"), asset!("names/a_b.txt")];
-        for text in [TYPE_TXT, SELF_TXT, _1_TXT, r#fn::MOD_TXT, GRÖSSE_TXT].into_iter().chain(clashing) {
-            print!("{} ", text.get());
-        }"#,
-    );
-    assert_eq!(game.run(""), "type self 1 fn/mod Größe a-b a_b");
+    let names = |clashing: &str| {
+        game.main(&format!(
+            r#"use assets::names::*;
+            for it in [TYPE_PNG, SELF_PNG, _1_PNG, r#fn::MOD_PNG, GRÖSSE_PNG, {clashing}] {{
+                print!("{{it}} ");
+            }}"#
+        ));
+        game.run("").replace("names/", "").replace(".png", "")
+    };
+    std::fs::remove_file(game.path("assets/names/a_b.png")).unwrap();
+    assert_eq!(names("A_B_PNG"), "type self 1 fn/mod Größe a-b");
+
+    game.asset("names/a_b.png", png(1, 1, [0; 3]));
+    game.asset("names/type.txt", "");
+    assert_says(&game.error("build"), &["`names/a-b.png` or `names/a_b.png`"]);
+    let both = r#"asset!("names/a-b.png"), asset!("names/a_b.png")"#;
+    assert_eq!(names(both), "type self 1 fn/mod Größe a-b a_b");
 }
 
 #[test]

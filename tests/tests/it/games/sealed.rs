@@ -71,7 +71,8 @@ fn each_build_redoes_only_what_changed() {
     game.asset("logo.png", png(4, 4, [9, 9, 9]));
     game.asset("words.rhai", r#"export const GREETING = "hello";"#);
     let rules = r#"generate("hi.txt", || { import "words" as words; words::GREETING });
-        generate("other.txt", || "other");"#;
+        generate("other.txt", || "other");
+        if target.release { settings("logo.png", #{ max_size: 2 }); }"#;
     game.asset("build.rhai", rules);
     game.main(r#"assets::folder().iter::<Text>().for_each(|it| print!("{it}={} ", it.get()));"#);
     assert_eq!(build("a.txt=a hi.txt=hello other.txt=other"), 6);
@@ -88,16 +89,31 @@ fn each_build_redoes_only_what_changed() {
     fs::remove_file(game.path("assets/d.txt")).unwrap();
     assert_eq!(build("a.txt=b hi.txt=howdy other.txt=other"), 0);
 
-    // An older file, moved over the built one.
-    game.write("../older.txt", "c");
-    let older = fs::File::options().write(true).open(game.path("../older.txt")).unwrap();
-    older.set_modified(std::time::UNIX_EPOCH).unwrap();
-    fs::rename(game.path("../older.txt"), game.path("assets/a.txt")).unwrap();
-    build("a.txt=c hi.txt=howdy other.txt=other");
-
     for command in ["check", "clippy -- -D warnings", "build --release", "build --features dev"] {
-        assert_eq!(game.steps_during(|| drop(game.cargo(command))), 0, "{command}");
+        // Only the logo has other settings there.
+        let expected = usize::from(command == "build --release");
+        assert_eq!(game.steps_during(|| drop(game.cargo(command))), expected, "{command}");
     }
+}
+
+#[test]
+fn a_constant_comes_and_goes_with_its_file_and_an_older_file_may_take_its_place() {
+    let game = Game::new("comes-and-goes");
+    game.asset("a.png", png(1, 1, [0; 3]));
+    game.main(r#"print!("{}", assets::A_PNG.get().width());"#);
+    assert_eq!(game.run(""), "1");
+
+    game.write("../older.png", png(2, 2, [0; 3]));
+    let older = fs::File::options().write(true).open(game.path("../older.png")).unwrap();
+    older.set_modified(std::time::UNIX_EPOCH).unwrap();
+    fs::rename(game.path("../older.png"), game.path("assets/a.png")).unwrap();
+    assert_eq!(game.run(""), "2");
+
+    game.asset("b.png", png(3, 3, [0; 3]));
+    game.main(r#"print!("{}", assets::B_PNG.get().width());"#);
+    assert_eq!(game.run(""), "3");
+    fs::remove_file(game.path("assets/b.png")).unwrap();
+    assert_says(&game.error("build"), &["cannot find value `B_PNG`"]);
 }
 
 #[test]
@@ -151,12 +167,16 @@ fn products_are_aligned_through_the_linker_and_through_rustc() {
         (1..9).for_each(|size| game.asset(&format!("{size}.bin"), noise(size, size as usize)));
         game.asset("empty.bin", "");
         game.asset("ship.gltf", gltf("hull.png", 10497));
+        game.asset("sky.wgsl", "@compute @workgroup_size(1) fn main() {}");
+        game.asset("sky.wgsl.asset.toml", "language = 'spirv'");
         game.asset("hull.png", png(4, 4, [1, 2, 3]));
         game.main(
             r#"for bytes in assets::folder().walk().map(|it| it.try_bytes().unwrap()) {
                 assert_eq!(bytes.as_ptr().addr() % 16, 0);
             }
             let ship = assets::SHIP_GLTF.get();
+            assert!(ship.primitives().next().unwrap().1.positions().contains(&[0.0, 1.0, 0.0]));
+            assert!(matches!(assets::SKY_WGSL.get().code(), ShaderCode::SpirV([0x0723_0203, ..])));
             let hull = ship.materials().next().unwrap().base_color_texture().unwrap().texture;
             print!("{:?} {} {}", assets::_3_BIN.get().bytes(), assets::EMPTY_BIN.get().len(), hull.get().width());"#,
         );

@@ -51,6 +51,17 @@ fn a_uri_is_decoded_once_and_found_however_it_is_spelled() {
 }
 
 #[test]
+fn one_file_may_encode_a_space_in_one_uri_and_not_in_another() {
+    let project = Project::new();
+    textured(json!({ "uri": "a%20b.png" })).write(&project, "a b");
+    project.write("a b.png", swatch([255; 4]));
+    project.write("a%20b.png", swatch([0; 4]));
+    let model: Model = project.cook().get("a b.gltf");
+    assert_eq!(area(&model), 1.0);
+    assert_eq!(base_color(&model).path().source(), "a b.png");
+}
+
+#[test]
 fn a_name_in_the_wrong_case_is_found_with_a_warning() {
     let cooked = naming("Wood.png", "wood.png").cook();
     assert_eq!(base_color(&cooked.get("a.gltf")).path().source(), "wood.png");

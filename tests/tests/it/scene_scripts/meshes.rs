@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use asset_runtime::Mesh;
+use asset_runtime::{Mesh, Model};
 use asset_tests::{assert_says, validate_glbs};
 use serde_json::{Value, json};
 
@@ -50,10 +50,15 @@ fn a_mirrored_node_flips_winding_and_tangent_sign() {
     ] });
     let project =
         updated(scene, r#"scene.materials[0].name = "Kept"; manifest.mesh("m", scene.nodes);"#);
-    let mesh: Mesh = project.cook().get("a.gltf#m");
-    let primitive = mesh.primitives().next().unwrap();
-    assert_eq!(primitive.triangles().len(), 2);
-    for corners in primitive.triangles() {
+    let cooked = project.cook();
+    let (mesh, model): (Mesh, Model) = (cooked.get("a.gltf#m"), cooked.get("a.gltf"));
+    let merged = mesh.primitives().next().unwrap();
+    // The model's nodes still share the triangle as it was.
+    let shared = model.meshes().next().unwrap().primitives().next().unwrap();
+    assert_eq!((merged.triangles().len(), model.meshes().len()), (2, 1));
+    assert!(shared.bounds().min[0] >= 0.0);
+    let triangles = [merged, shared].map(|it| it.triangles().map(move |corners| (it, corners)));
+    for (primitive, corners) in triangles.into_iter().flatten() {
         let [a, b, c] = corners.map(|corner| primitive.positions()[corner as usize]);
         let faces_z = (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
         assert!(faces_z, "{a:?} {b:?} {c:?}");
@@ -91,6 +96,8 @@ fn merging_what_moves_is_an_error_that_names_the_node() {
             updated(restless(), &format!(r#"manifest.mesh("m", ["Still", "{other}"]);"#)).error();
         assert_says(&error, &["script.rhai:2", cause, "`freeze`"]);
     }
+    let both = updated(restless(), r#"manifest.mesh("m", ["Face", "Door"]);"#).error();
+    assert!(["`Face` has morph targets", "`Hinge` is animated"].iter().any(|it| both.contains(it)));
     assert_eq!(triangles(&mesh(restless(), r#"["Door", "Knob"]"#)), [24]);
 }
 

@@ -102,6 +102,8 @@ fn normals_stay_unit_vectors() {
         (tilts(FLAT, FLAT), FLAT),
     ];
     for (picture, expected) in cases {
+        let texture = cook("a.png", &png(picture.clone()), "role = 'normal'; mips = true");
+        assert!(!texture.has_srgb_curve());
         for texel in averages(picture, "role = 'normal'") {
             assert_near(texel, expected, 1);
         }
