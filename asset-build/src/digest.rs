@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Digest([u8; 32]);
 
+/// Half of a hash, where very many are stored.
+pub(crate) type Id = [u8; 16];
+
 impl Digest {
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes).into())
@@ -15,6 +18,13 @@ impl Digest {
 
     pub fn of_reader(reader: impl io::Read) -> io::Result<Self> {
         Ok(Self(blake3::Hasher::new().update_reader(reader)?.finalize().into()))
+    }
+
+    /// The hash of `parts`, one after the other.
+    pub fn of_parts(parts: &[&[u8]]) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        parts.iter().for_each(|part| _ = hasher.update(part));
+        Self(hasher.finalize().into())
     }
 
     /// Also writes what it reads.
@@ -36,6 +46,10 @@ impl Digest {
 
     pub fn as_bytes(&self) -> &[u8; 32] {
         &self.0
+    }
+
+    pub fn id(&self) -> Id {
+        *self.0.first_chunk().expect("a digest is longer than an id")
     }
 
     pub fn prefix(&self) -> u64 {

@@ -10,6 +10,10 @@ use crate::diagnostic::Diagnostic;
 /// Starts the name of each temporary file.
 const TEMPORARY: &str = ".tmp-asset-build-";
 
+// Error codes of Windows.
+const ACCESS_DENIED: i32 = 5;
+pub(crate) const SHARING_VIOLATION: i32 = 32;
+
 /// Fills a temporary file beside `path`, then renames it. Missing folders are made.
 pub(crate) fn replace_with(
     path: &Path,
@@ -40,8 +44,6 @@ pub(crate) fn replace_with(
 
 /// Windows refuses while a virus scanner, an indexer or a game has either file open. That passes.
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    const ACCESS_DENIED: i32 = 5;
-    const SHARING_VIOLATION: i32 = 32;
     let mut pauses = (0..11).map(|attempt| Duration::from_millis(1 << attempt));
     loop {
         let result = fs::rename(from, to);

@@ -32,6 +32,12 @@ pub fn as_png(picture: impl Into<DynamicImage>) -> Vec<u8> {
     image_file(picture, ImageFormat::Png)
 }
 
+/// Adds an EXIF segment that holds only an orientation.
+pub fn oriented(jpeg: &[u8], orientation: u8) -> Vec<u8> {
+    let tiff = [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", &[orientation][..], &[0; 6]];
+    [&jpeg[..2], b"\xFF\xE1\0\x22Exif\0\0", &tiff.concat(), &jpeg[2..]].concat()
+}
+
 /// A glTF of one triangle in the node `Hull`, whose colour comes from `image`. `wrap` is a
 /// sampler's code, such as 10497 for repeating.
 pub fn gltf(image: &str, wrap: u32) -> String {

@@ -9,9 +9,9 @@ use super::measure::Measure;
 use super::{Asset, Listing};
 use crate::cache::trim::parse_size;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::plan::Plan;
 use crate::plan::rules::Rule;
 use crate::settings::{expected, unknown_key};
-use crate::source_path::SourcePath;
 
 /// How many of the largest products an exceeded total names.
 const NAMED: usize = 5;
@@ -51,7 +51,7 @@ impl Budget {
 pub(super) fn check(listing: &Listing) -> Result<()> {
     let world = &listing.plan.world;
     for rule in listing.plan.budgets() {
-        let covered = |asset: &&Asset| rule.pattern.matches(&source_of(asset));
+        let covered = |asset: &&Asset| rule.pattern.matches(&asset.source());
         let assets = listing.assets.iter().filter(covered);
         if let Budget::TotalBytes(limit) = rule.value {
             check_total(assets.collect(), limit, rule).unwrap_or_else(|it| world.error(it));
@@ -78,10 +78,16 @@ pub(super) fn check(listing: &Listing) -> Result<()> {
             };
             let cause = format!("`{}` has {cost}, over the budget of {limit}", asset.path);
             let remedy = format!("{remedy}, or raise the budget at {}", rule.origin);
-            world.error(Diagnostic::new(cause).hint(remedy).in_file(&source_of(asset)));
+            world.error(Diagnostic::new(cause).hint(remedy).in_file(&asset.source()));
         }
     }
     Ok(())
+}
+
+/// Whether a budget for several products together covers `asset`.
+pub(crate) fn counts_in_a_total(plan: &Plan, asset: &Asset) -> bool {
+    let mut totals = plan.budgets().iter().filter(|it| matches!(it.value, Budget::TotalBytes(_)));
+    totals.any(|rule| rule.pattern.matches(&asset.source()))
 }
 
 fn check_total(mut assets: Vec<&Asset>, limit: u64, rule: &Rule<Budget>) -> Result<()> {
@@ -100,10 +106,6 @@ fn check_total(mut assets: Vec<&Asset>, limit: u64, rule: &Rule<Budget>) -> Resu
     Err(rule
         .origin
         .blame(error.hint(format!("raise the budget, or shrink the largest: {largest}"))))
-}
-
-fn source_of(asset: &Asset) -> SourcePath {
-    SourcePath::composed(&asset.path.source())
 }
 
 /// Exact, since a rounded size may look equal to the budget that it exceeds.

@@ -117,8 +117,23 @@ impl History {
         Self::with(world, envelope::read(&world.notes(&LOG)).unwrap_or_default())
     }
 
-    /// A failure to save costs only an explanation.
+    /// Notes the steps that ran, and forgets those that are gone.
     pub(super) fn update(listing: &Listing) {
+        Self::add(listing, |history| {
+            let steps: HashSet<String> = listing.steps().map(|step| step.name).collect();
+            let scripts: HashSet<_> = listing.steps().flat_map(|step| &step.run.scripts).collect();
+            history.steps.retain(|name, _| steps.contains(name));
+            history.scripts.retain(|script, _| scripts.contains(script));
+        });
+    }
+
+    /// Notes the steps that ran for a part of the project.
+    pub fn extend(part: &Listing) {
+        Self::add(part, |_| {});
+    }
+
+    /// A failure to save costs only an explanation.
+    fn add(listing: &Listing, prune: impl FnOnce(&mut Self)) {
         let world = &listing.plan.world;
         let noted = |step: Taken| Some((step.run.timing?, step.basis(world), step.name));
         let ran = listing.steps_where(|run| run.timing.is_some() && run.output.is_ok());
@@ -129,16 +144,13 @@ impl History {
         let mut log: Log = envelope::read(&world.notes(&LOG)).unwrap_or_default();
         log.steps.extend(ran);
         log.scripts.extend(world.tally().scripts.clone());
-        if log.steps.len() * FOLD_AT < listing.done.len() {
+        if log.steps.len() * FOLD_AT < world.tally().steps() {
             let _ = envelope::write(&world.notes(&LOG), &log);
             return;
         }
 
         let mut history = Self::with(world, log);
-        let steps: HashSet<String> = listing.steps().map(|step| step.name).collect();
-        let scripts: HashSet<_> = listing.steps().flat_map(|step| &step.run.scripts).collect();
-        history.steps.retain(|name, _| steps.contains(name));
-        history.scripts.retain(|script, _| scripts.contains(script));
+        prune(&mut history);
         let _ = fs::remove_file(world.notes(&LOG));
         let _ = envelope::write(&world.notes(&HISTORY), &history);
     }

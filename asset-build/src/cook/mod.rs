@@ -4,13 +4,14 @@
 //! materials use their textures.
 
 pub(crate) mod budget;
+pub(crate) mod form;
 pub(crate) mod history;
 pub(crate) mod import;
 pub(crate) mod link;
 pub(crate) mod measure;
 pub(crate) mod shard;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use asset_runtime::internal::Listed;
@@ -50,8 +51,13 @@ pub(crate) struct Listing {
     /// Sorted by path.
     pub assets: Vec<Asset>,
     pub withheld: BTreeMap<SourcePath, Withheld>,
-    /// Each job that was run, even if it failed.
+    /// Each job that ships and was run, even if it failed.
     pub done: Vec<Done>,
+    /// The jobs that were run before they turned out to be ingredients.
+    set_aside: Vec<Done>,
+    materials: Vec<Material>,
+    /// The files on disk whose content the plan follows from.
+    planned: BTreeSet<SourcePath>,
 }
 
 #[derive(Clone)]
@@ -73,6 +79,11 @@ impl Asset {
     /// The bytes of its product.
     pub fn size(&self) -> u64 {
         self.product.as_ref().map_or(0, |product| product.blob.size)
+    }
+
+    /// The name of what it is made from.
+    pub fn source(&self) -> SourcePath {
+        SourcePath::composed(&self.path.source())
     }
 
     /// Whether the game has a constant for it.
@@ -98,38 +109,17 @@ impl Listed for Asset {
 
 type Done = (Arc<Job>, Arc<Run>);
 
+/// One use of an image by a material: the scene's job, and the texture's.
+type Material = (Arc<Job>, Result<Arc<Job>>);
+
 impl Listing {
     /// Faults go to the world's tally, and the assets at fault are left out.
     pub fn make(world: &Arc<World>, depth: Depth) -> Result<Self> {
-        let plan = rayon::join(|| Plan::make(world, depth), || world.recall()).0?;
-        let world = plan.world.clone();
-        let (mut first, mut rest): (Vec<_>, Vec<_>) =
-            plan.jobs.iter().cloned().partition(|job| job.settings.importer.is_outlined());
-        keep_one_of_each(&mut first);
-        let mut listing =
-            Self { withheld: plan.withheld.clone(), assets: Vec::new(), done: Vec::new(), plan };
-
-        let mut done: Vec<Done> =
-            first.iter().cloned().zip(import::run_all(&world, &first, depth)).collect();
-        listing.withhold_ingredients(&done);
-        done.retain(|(job, _)| listing.ships(job));
-        rest.retain(|job| listing.ships(job));
-
+        let make_plan = || world.files.sources.observe(|| Plan::make(world, depth));
+        let ((plan, planned), ()) = rayon::join(make_plan, || world.recall());
         let mut textures = Textures::default();
-        rest.extend(listing.material_textures(&mut textures, &done));
-        keep_one_of_each(&mut rest);
-        match depth {
-            Depth::Full => {
-                done.extend(rest.iter().cloned().zip(import::run_all(&world, &rest, depth)))
-            }
-            Depth::Names | Depth::Outline => listing.assets.extend(rest.iter().flat_map(foresee)),
-        }
-
-        listing.assets.reserve(done.len());
-        done.iter().for_each(|(job, run)| listing.add(job, run));
-        listing.assets.sort_by(|a, b| a.path.cmp(&b.path));
-        listing.link(&mut textures, &done);
-        listing.done = done;
+        let mut listing = Self { planned, ..Self::unlinked(plan?, depth, &mut textures) };
+        listing.link(&mut textures);
         match depth {
             Depth::Names => world.tally().errors.clear(),
             Depth::Outline => {}
@@ -139,6 +129,41 @@ impl Listing {
             }
         }
         Ok(listing)
+    }
+
+    /// Runs the jobs, but does not yet follow what their products refer to.
+    fn unlinked(plan: Plan, depth: Depth, textures: &mut Textures) -> Self {
+        let world = plan.world.clone();
+        let run_all = |jobs: Vec<_>| {
+            let runs = import::run_all(&world, &jobs, depth);
+            jobs.into_iter().zip(runs)
+        };
+        let (mut first, mut rest): (Vec<_>, Vec<_>) =
+            plan.jobs.iter().cloned().partition(|job| job.settings.importer.is_outlined());
+        keep_one_of_each(&mut first);
+        let (assets, done, set_aside, materials, planned) = Default::default();
+let withheld = plan.withheld.clone();
+        let mut listing =
+            Self { plan, assets, withheld, done, set_aside, materials, planned };
+
+        let mut done: Vec<Done> = run_all(first).collect();
+        listing.withhold_ingredients(&done);
+        listing.set_aside = done.extract_if(.., |(job, _)| !listing.ships(job)).collect();
+        rest.retain(|job| listing.ships(job));
+
+        // An error shows when the reference is linked.
+        listing.materials = listing.material_textures(textures, &done);
+        rest.extend(listing.materials.iter().flat_map(|(_, texture)| texture.clone()));
+        keep_one_of_each(&mut rest);
+        match depth {
+            Depth::Full => done.extend(run_all(rest)),
+            Depth::Names | Depth::Outline => listing.assets.extend(rest.iter().flat_map(foresee)),
+        }
+
+        listing.assets.reserve(done.len());
+        done.iter().for_each(|(job, run)| listing.add(job, run));
+        listing.assets.sort_by(|a, b| a.path.cmp(&b.path));
+        Self { done, ..listing }
     }
 
     pub fn index_of(&self, path: &AssetPath) -> Option<usize> {
@@ -172,17 +197,16 @@ impl Listing {
         !(self.withheld.contains_key(&job.source.name) && job.is_plain())
     }
 
-    fn material_textures(&self, textures: &mut Textures, done: &[Done]) -> Vec<Arc<Job>> {
-        let mut jobs = Vec::new();
+    fn material_textures(&self, textures: &mut Textures, done: &[Done]) -> Vec<Material> {
+        let mut uses = Vec::new();
         for (job, output) in outputs(done) {
             for reference in output.references() {
                 if let Reference::Texture { image, slot } = reference {
-                    // An error shows when the reference is linked.
-                    jobs.extend(textures.job(&self.plan, job, output, image, slot));
+                    uses.push((job.clone(), textures.job(&self.plan, job, output, image, slot)));
                 }
             }
         }
-        jobs
+        uses
     }
 
     fn add(&mut self, job: &Arc<Job>, run: &Arc<Run>) {
@@ -207,11 +231,10 @@ impl Listing {
         }
     }
 
-    fn link(&mut self, textures: &mut Textures, done: &[Done]) {
+    fn link(&mut self, textures: &mut Textures) {
         // Where an asset has failed, each handle to it would only repeat that.
         let quiet = self.plan.world.has_errors();
-        for (job, output) in outputs(done) {
-            for product in output.products.iter().filter(|product| !product.references.is_empty()) {
+        for (job, output) in outputs(&self.done) { for product in output.products.iter().filter(|product| !product.references.is_empty()) {
                 let mut links = Vec::new();
                 for reference in &product.references {
                     match self.follow(textures, job, output, reference) {

@@ -44,7 +44,7 @@ impl FromStr for Shard {
 impl Shard {
     /// Runs this shard's steps, and returns the path of an asset of each.
     pub fn cook(self, world: &Arc<World>) -> Result<Vec<String>> {
-        if world.remote.as_ref().is_none_or(|remote| !remote.is_writable()) {
+        if !world.must_share() {
             let warning = Diagnostic::new("this shard's work stays in the local cache");
             world.warn(warning.hint(format!("name a shared cache, and set {WRITE_VARIABLE}=1")));
         }

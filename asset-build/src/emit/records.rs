@@ -7,7 +7,7 @@ use asset_runtime::internal::{Entry, Listed};
 use serde::Serialize;
 
 use super::names::Names;
-use super::pack_file::{self, Packed};
+use super::pack_file::Packed;
 use crate::cache::Blob;
 use crate::cook::Listing;
 use crate::digest::Digest;
@@ -105,7 +105,7 @@ impl<'a> Records<'a> {
         let (assets, folders) = self.all[..self.catalog].split_at_mut(self.first_folder);
         for (asset, pack) in assets.iter_mut().zip(&packed.files.of_asset) {
             if let (Some(pack), Some(blob)) = (pack, asset.blob) {
-                asset.header = [&pack_file::id(blob.digest), &*asset.header].concat().into();
+                asset.header = [&blob.digest.id(), &*asset.header].concat().into();
                 asset.blob = None;
                 asset.links.push(first_pack + pack);
             }

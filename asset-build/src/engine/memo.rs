@@ -83,6 +83,9 @@ impl World {
             self.recent.keep(key, run, true);
             return Ok(run.clone());
         }
+        if let Some(run) = self.tried_run(key, generator)? {
+            return Ok(run);
+        }
         let runs: Runs = self.cache.record(key).unwrap_or_default();
         if let Some(run) = self.usable(&runs, generator)? {
             self.tally().cached += 1;
@@ -111,6 +114,7 @@ impl World {
             scripts: log.scripts,
             timing: Some(Timing { start, took: start.elapsed().unwrap_or_default() }),
         });
+        self.tried.keep(key, &run);
         // A step may have swallowed the error of a file that changed or was damaged under it.
         if run.output.is_ok() && !self.should_restart() {
             self.record(key, runs, &run);

@@ -8,6 +8,7 @@ mod recent;
 mod share;
 mod step;
 pub(crate) mod summary;
+mod trial;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ use query::{Outside, Query};
 use recent::Recent;
 use share::Offers;
 pub(crate) use step::Step;
+use trial::Tried;
 
 use crate::cache::remote::Remote;
 use crate::cache::{Cache, code};
@@ -60,8 +62,8 @@ pub(crate) struct World {
     pub scripts: Arc<Compiled>,
     offers: Arc<Offers>,
     recent: Arc<Recent>,
+    tried: Tried,
     built_in: Option<Digest>,
-
     tally: Arc<Mutex<Tally>>,
 }
 
@@ -81,6 +83,10 @@ pub(crate) struct Tally {
 impl Tally {
     pub fn failed(error: Diagnostic) -> Self {
         Self { errors: [error].into(), ..Self::default() }
+    }
+
+    pub fn steps(&self) -> usize {
+        self.ran + self.cached
     }
 }
 
@@ -143,9 +149,9 @@ impl Project {
             remote: self.remote.clone(),
             offers: Arc::default(),
             recent: Arc::default(),
-            built_in: self.libraries,
-
-            tally: Arc::default(),
+ tried: Tried::default(),
+ built_in: self.libraries,
+ tally: Arc::default(),
         })
     }
 }
@@ -210,7 +216,7 @@ impl World {
     }
 
     /// Whether a shared cache is to get each run, even one that this cache had.
-    fn must_share(&self) -> bool {
+    pub fn must_share(&self) -> bool {
         self.remote.as_ref().is_some_and(|remote| remote.is_writable())
     }
 

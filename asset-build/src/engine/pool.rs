@@ -10,6 +10,9 @@ use crate::diagnostic::Result;
 /// Scripts and parsers recurse, with large frames where they are not optimised.
 const STACK_SIZE: usize = 64 << 20;
 
+/// More would gain nothing, and thousands would stall the machine.
+const THREADS_PER_CORE: usize = 8;
+
 pub(crate) struct Pool {
     threads: rayon::ThreadPool,
     /// Dropping these gives the tokens back.
@@ -23,7 +26,8 @@ impl Pool {
         threads: Option<NonZeroUsize>,
         jobserver: Option<jobserver::Client>,
     ) -> Result<Self> {
-        let count = threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let count = threads.map_or(cores, |wish| wish.get().min(cores * THREADS_PER_CORE));
         let (grant, granted) = mpsc::channel();
         let granted = Arc::new(Mutex::new(granted));
 

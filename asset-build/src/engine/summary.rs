@@ -6,6 +6,7 @@ use super::World;
 use super::query::Read;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
+use crate::source_path::SourcePath;
 use crate::sources::seen::Seen;
 
 /// All that a run depended on, and what it had to say.
@@ -28,22 +29,23 @@ impl World {
             sources,
             outside: tally.outside_reads.clone().into_iter().collect(),
             warnings: tally.warnings.iter().cloned().collect(),
-            steps: tally.ran + tally.cached,
+            steps: tally.steps(),
         })
     }
 
-    /// Whether the run of `summary` would do just the same again.
-    pub fn would_repeat(&self, summary: &Summary) -> bool {
-        !self.must_share()
+    /// The files that were rewritten since the run of `summary`, or `None` if anything else has
+    /// changed. With no such file, that run would do just the same again.
+    pub fn rewritten_since(&self, summary: &Summary) -> Option<Vec<&SourcePath>> {
+        let is_as_before = !self.must_share()
             && self.setup() == summary.setup
-            && self.still_holds(&summary.outside, None).unwrap_or(false)
-            && self.files.sources.are_as(&summary.sources)
+            && self.still_holds(&summary.outside, None).unwrap_or(false);
+        is_as_before.then(|| self.files.sources.rewritten(&summary.sources))?
     }
 
-    /// Reports what the run of `summary` did, with each step as cached.
+    /// Reports what the run of `summary` did. Each step that has not run again counts as cached.
     pub fn replay(&self, summary: &Summary) {
         let mut tally = self.tally();
-        tally.cached += summary.steps;
+        tally.cached = summary.steps.saturating_sub(tally.ran);
         tally.warnings.extend(summary.warnings.iter().cloned());
     }
 

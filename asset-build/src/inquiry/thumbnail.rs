@@ -13,7 +13,6 @@ use crate::import::slot::Role;
 use crate::import::texture::Quality;
 use crate::import::texture::image::{Image, Kernel, Raster};
 use crate::plan::source::Input;
-use crate::source_path::SourcePath;
 
 /// Texels on the longer side.
 pub(super) const SIDE: u32 = 96;
@@ -29,7 +28,7 @@ pub(super) fn of(world: &World, asset: &Asset) -> Option<PathBuf> {
             (Kind::Texture, Input::Atlas(_)) => None,
             (Kind::Texture, input) => Some(import::read(world, input)?),
             (Kind::Sprite, _) => {
-                world.files.read(&SourcePath::composed(&asset.path.source())).transpose()?
+                world.files.read(&asset.source()).transpose()?
             }
             #[cfg(feature = "scene")]
             (Kind::Model | Kind::Mesh, _) => {
@@ -40,7 +39,7 @@ pub(super) fn of(world: &World, asset: &Asset) -> Option<PathBuf> {
         source.map(|bytes| Ok(Image::decode(&bytes, true)?.into_raster(Role::Color))).transpose()
     };
     // A sprite's product holds only its place, and its page holds the pixels.
-    let member = world.files.digest(&SourcePath::composed(&asset.path.source()));
+    let member = world.files.digest(&asset.source());
     let key =
         Digest::of(&("thumbnail", product.blob, member.filter(|_| asset.kind == Kind::Sprite)));
     let png: Option<Vec<u8>> = world.remember(key, || draw()?.map(shrink).transpose()).ok()?;

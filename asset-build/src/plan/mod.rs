@@ -50,12 +50,33 @@ pub(crate) struct Plan {
     pub has_all_rules: bool,
     /// The run of each generator, with the file or folder that it makes.
     pub generators: Vec<(SourcePath, Arc<Run>)>,
+    
+    /// Each file that a generator took as an ingredient, and what that makes.
+    consumed: BTreeMap<SourcePath, SourcePath>,
     sources: Sources,
     stacks: job::Stacks,
 }
 
 impl Plan {
     pub fn make(world: &Arc<World>, depth: Depth) -> Result<Self> {
+        let mut plan = Self::without_jobs(world, depth)?;
+        let world = plan.world.clone();
+        let add_jobs = || {
+            plan.check_patterns();
+            plan.add_jobs(plan.names().cloned().collect());
+        };
+        rayon::join(add_jobs, || check_portability(&world));
+        Ok(plan)
+    }
+
+    /// The plan with only the jobs of these sources.
+    pub fn part(world: &Arc<World>, names: Vec<SourcePath>) -> Result<Self> {
+        let mut plan = Self::without_jobs(world, Depth::Full)?;
+        plan.add_jobs(names);
+        Ok(plan)
+    }
+
+    fn without_jobs(world: &Arc<World>, depth: Depth) -> Result<Self> {
         let (rules, reads) = read_rules(world)?;
         let has_all_rules = !world.has_errors();
         let (world, generated) = generate::run(world.clone(), &rules, Digest::of(&reads), depth);
@@ -72,17 +93,11 @@ impl Plan {
             sprites,
             has_all_rules,
             generators: generated.runs,
+ consumed: generated.consumed,
             sources,
             stacks,
         };
         plan.add_declared();
-        let world = plan.world.clone();
-        let add_jobs = || {
-            plan.check_patterns();
-            let names = plan.select(&generated.consumed);
-            plan.add_jobs(&names);
-        };
-        rayon::join(add_jobs, || check_portability(&world));
         Ok(plan)
     }
 
@@ -214,33 +229,33 @@ impl Plan {
         }
     }
 
-    /// Notes which files are withheld, and returns every name that is not shunned.
-    fn select(&mut self, consumed: &BTreeMap<SourcePath, SourcePath>) -> Vec<SourcePath> {
+    /// Notes which of `names` are withheld, and returns those that are not shunned.
+    fn select(&mut self, mut names: Vec<SourcePath>) -> Vec<SourcePath> {
         let stand_ins: BTreeSet<&SourcePath> = self.sources.converted.values().collect();
-        let (mut names, mut withheld) = (Vec::new(), BTreeMap::new());
-        for name in self.names().filter(|name| !stand_ins.contains(name)) {
-            let reason = if self.shuns(name) {
-                match () {
-                    () if is_litter(name) => continue,
-                    () if self.sources.rules.shuns(name) => Some(Withheld::Shunned),
-                    () => Some(Withheld::SourceArt),
-                }
-            } else {
-                names.push(name.clone());
-                match () {
-                    () if self.keeps(name) => None,
-                    () if name.extension() == "rhai" => Some(Withheld::Script),
-                    () if name.sidecar_subject().is_some() => Some(Withheld::Sidecar),
-                    () => consumed.get(name).cloned().map(Withheld::ConsumedBy),
-                }
+        let mut withheld = BTreeMap::new();
+        names.retain(|name| {
+            if stand_ins.contains(name) {
+                return false;
+            }
+            let is_shunned = self.shuns(name);
+            let reason = match () {
+                () if is_shunned && is_litter(name) => None,
+                () if is_shunned && self.sources.rules.shuns(name) => Some(Withheld::Shunned),
+                () if is_shunned => Some(Withheld::SourceArt),
+                () if self.keeps(name) => None,
+                () if name.extension() == "rhai" => Some(Withheld::Script),
+                () if name.sidecar_subject().is_some() => Some(Withheld::Sidecar),
+                () => self.consumed.get(name).cloned().map(Withheld::ConsumedBy),
             };
             withheld.extend(reason.map(|reason| (name.clone(), reason)));
-        }
+            !is_shunned
+        });
         self.withheld = withheld;
         names
     }
 
-    fn add_jobs(&mut self, names: &[SourcePath]) {
+    fn add_jobs(&mut self, names: Vec<SourcePath>) {
+        let names = self.select(names);
         let shipped = names.par_iter().filter(|name| !self.withheld.contains_key(*name));
         let job = |name| {
             let source = self.report(self.source(name))?;

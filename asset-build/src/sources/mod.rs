@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
 pub(crate) use locate::Names;
@@ -23,6 +23,7 @@ use stamp::{Stamp, Stamps};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
+use crate::disk::SHARING_VIOLATION;
 use crate::import::Content;
 use crate::source_path::SourcePath;
 
@@ -49,6 +50,8 @@ pub(crate) struct Sources {
     saved: BTreeMap<SourcePath, Result<Arc<File>>>,
     pub stamps: Arc<Stamps>,
     changed_meanwhile: Arc<AtomicBool>,
+    /// Present during [`Sources::observe`].
+    observed: Arc<Mutex<Option<BTreeSet<SourcePath>>>>,
 }
 
 /// A file that cannot be read is listed with the reason, which matters only if it is used.
@@ -70,7 +73,8 @@ impl Sources {
         let (stamps, files) =
             rayon::join(|| Stamps::load(stamp_file, start), || scan::scan(&roots, outputs));
         let (files, stamps) = (Arc::new(files?), Arc::new(stamps));
-        Ok(Self { roots, files, saved: BTreeMap::new(), stamps, changed_meanwhile: Arc::default() })
+        let (saved, changed_meanwhile, observed) = Default::default();
+Ok(Self { roots, files, saved, stamps, changed_meanwhile, observed })
     }
 
     /// Takes over the hashes of the files that are as they were in an `earlier` listing.
@@ -119,7 +123,7 @@ impl Sources {
     }
 
     pub fn size(&self, path: &SourcePath) -> Option<u64> {
-        Some(self.file(path)?.ok()?.stamp.size)
+        Some(self.entry(path)?.as_ref().ok()?.stamp.size)
     }
 
     /// The hash of a file's content, or `None` if it is absent.
@@ -179,7 +183,6 @@ impl Sources {
             return self.disturbed(file);
         }
         // Windows refuses a file that an editor or a virus scanner still has open.
-        const SHARING_VIOLATION: i32 = 32;
         if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) {
             std::thread::sleep(std::time::Duration::from_millis(100));
             return self.disturbed(file);
@@ -208,8 +211,13 @@ impl Sources {
         Some(&self.files[index.ok()?].1)
     }
 
+    /// The one way to a file's content.
     fn file(&self, path: &SourcePath) -> Option<Result<&File>> {
-        Some(self.entry(path)?.as_deref().map_err(|fault| fault.clone().in_file(path)))
+        let entry = self.entry(path)?;
+        if let Some(observed) = &mut *self.observed.lock().unwrap() {
+            observed.insert(path.clone());
+        }
+        Some(entry.as_deref().map_err(|fault| fault.clone().in_file(path)))
     }
 }
 

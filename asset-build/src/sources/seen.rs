@@ -1,52 +1,59 @@
-//! All that a run saw of the roots, in a few bytes.
+//! All that a run saw of the roots.
+
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Listed, Sources};
+use super::Sources;
+use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::source_path::SourcePath;
 
-/// Files are hashed in groups of this many, a thread to each.
-const GROUP: usize = 64;
+/// Names are hashed in groups of this many, a thread to each.
+const GROUP: usize = 256;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Seen {
     /// Of each file's name, and why it cannot be read, if so.
     names: Digest,
-    /// The sorted files whose content nobody asked for. They are few, but may be huge.
-    unread: Vec<SourcePath>,
-    /// Of all other files.
-    content: Digest,
+    /// Of each file in turn. Those whose content nobody asked for are few, but may be huge.
+    contents: Vec<Option<Digest>>,
 }
 
 impl Sources {
     /// What has been seen so far.
     pub fn seen(&self) -> Seen {
-        let is_unread =
-            |(_, file): &&Listed| file.as_ref().is_ok_and(|it| it.digest.get().is_none());
-        let unread: Vec<_> = self.files.iter().filter(is_unread).map(|it| it.0.clone()).collect();
-        Seen { names: self.names(), content: self.content(&unread), unread }
+        let contents = self.files.par_iter().map(|(_, file)| file.as_ref().ok()?.digest.get().map(or_error));
+        Seen { names: self.names(), contents: contents.collect() }
     }
 
-    /// Whether an earlier run would see the same again.
-    pub fn are_as(&self, seen: &Seen) -> bool {
-        self.names() == seen.names && self.content(&seen.unread) == seen.content
+    /// Runs `work`, and also returns the files whose content was asked for meanwhile.
+    pub fn observe<R>(&self, work: impl FnOnce() -> R) -> (R, BTreeSet<SourcePath>) {
+        *self.observed.lock().unwrap() = Some(BTreeSet::new());
+        let result = work();
+        (result, self.observed.lock().unwrap().take().unwrap_or_default())
+    }
+
+    /// The files in which an earlier run would now find other content, or `None` if it would find
+    /// other files.
+    pub fn rewritten(&self, seen: &Seen) -> Option<Vec<&SourcePath>> {
+        let files = self.files.par_iter().zip(&seen.contents);
+        let rewritten = files.filter_map(|((path, file), &earlier)| {
+            (earlier? != or_error(&self.hash(path, file.as_ref().ok()?))).then_some(path)
+        });
+        (self.names() == seen.names).then(|| rewritten.collect())
     }
 
     fn names(&self) -> Digest {
-        self.digest_by(|(path, file)| (path, file.as_ref().err()))
+        let groups = self.files.par_chunks(GROUP).map(|files| {
+            let names = files.iter().map(|(path, file)| (path, file.as_ref().err()));
+            Digest::of(&names.collect::<Vec<_>>())
+        });
+        Digest::of(&groups.collect::<Vec<_>>())
     }
+}
 
-    fn content(&self, unread: &[SourcePath]) -> Digest {
-        self.digest_by(|(path, file)| {
-            let file = file.as_ref().ok().filter(|_| unread.binary_search(path).is_err());
-            file.map(|file| self.hash(path, file))
-        })
-    }
-
-    fn digest_by<'a, T: Serialize>(&'a self, fact: impl Fn(&'a Listed) -> T + Sync) -> Digest {
-        let group = |files: &'a [Listed]| Digest::of(&files.iter().map(&fact).collect::<Vec<_>>());
-        Digest::of(&self.files.par_chunks(GROUP).map(group).collect::<Vec<_>>())
-    }
+fn or_error(content: &Result<Digest>) -> Digest {
+    content.as_ref().map_or_else(Digest::of, |digest| *digest)
 }

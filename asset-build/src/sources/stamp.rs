@@ -12,7 +12,7 @@ use std::{fs, io};
 use hashbrown::{HashMap, HashSet};
 
 use crate::cache::envelope;
-use crate::digest::Digest;
+use crate::digest::{Digest, Id};
 
 /// Two saves can share a tick of the file system's clock. FAT's is the coarsest.
 const COARSE_TICK: Duration = Duration::from_secs(2);
@@ -64,10 +64,8 @@ impl Stamp {
     }
 
     fn at(self, location: &Path) -> Sighting {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(bytemuck::bytes_of(&[self.size, self.modified, self.changed, self.inode]));
-        hasher.update(location.as_os_str().as_encoded_bytes());
-        *hasher.finalize().as_bytes().first_chunk().expect("a hash is longer than that")
+        let fields = [self.size, self.modified, self.changed, self.inode];
+        Digest::of_parts(&[bytemuck::bytes_of(&fields), location.as_os_str().as_encoded_bytes()]).id()
     }
 }
 
@@ -144,7 +142,7 @@ fn nanos(time: SystemTime) -> u64 {
 }
 
 /// The hash of a location, and of the stamp that was found there.
-type Sighting = [u8; 16];
+type Sighting = Id;
 
 /// The hashes of files, kept between runs in one file of the cache.
 pub(crate) struct Stamps {

@@ -6,6 +6,7 @@
 mod cooker;
 mod never_corrupt;
 mod never_stale;
+mod rewrites;
 
 use std::ops::Range;
 use std::process::{Command, Output};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use asset_runtime::Kind;
+use memchr::memmem;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -34,6 +35,22 @@ pub(super) fn render(listing: &Listing, files: &Files) -> Result<Vec<u8>> {
     let assets = assets.map(|(asset, &file)| exported(listing, asset, &files.all[file].0));
     let manifest = Manifest { version: VERSION, assets: assets.collect::<Vec<_>>() };
     Ok(serde_json::to_vec_pretty(&manifest)?)
+}
+
+/// What [`render`] would give if the assets at these indices had these sizes, from what it gave.
+pub(super) fn with_sizes(manifest: &[u8], sizes: &BTreeMap<usize, u64>) -> Vec<u8> {
+    // No string holds a line break, and settings are indented further.
+    const SIZE: &[u8] = b"\n      \"bytes\": ";
+    let (mut text, mut copied) = (Vec::with_capacity(manifest.len() + 20 * sizes.len()), 0);
+    for (index, start) in memmem::find_iter(manifest, SIZE).map(|at| at + SIZE.len()).enumerate() {
+        if let Some(size) = sizes.get(&index) {
+            text.extend_from_slice(&manifest[copied..start]);
+            text.extend_from_slice(size.to_string().as_bytes());
+            copied = start + manifest[start..].iter().take_while(|it| it.is_ascii_digit()).count();
+        }
+    }
+    text.extend_from_slice(&manifest[copied..]);
+    text
 }
 
 /// The files that a manifest names, or `None` if it is no manifest.

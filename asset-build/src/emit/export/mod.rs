@@ -1,5 +1,6 @@
 //! Writes the products and `assets.json` into a folder that may hold other files too.
 
+mod amendment;
 pub(super) mod journal;
 mod manifest;
 mod names;
@@ -9,15 +10,19 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Component, Path};
 use std::sync::Arc;
-use std::{fs, io};
+use std::{fs, io, iter};
 
 use rayon::prelude::*;
 
+use self::amendment::Amendment;
 use self::journal::JOURNAL;
 use self::manifest::MANIFEST;
 use self::names::Files;
 use self::receipt::{Receipt, holds};
+use crate::cache::Blob;
 use crate::cache::envelope::Sealed;
+use crate::cook::form::Form;
+use crate::cook::history::History;
 use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
@@ -27,10 +32,25 @@ use crate::engine::{World, pool};
 /// Brings `out` up to date, unless an asset has an error.
 pub(crate) fn run(world: &Arc<World>, out: &Path) -> Result<()> {
     let sealed = Sealed::read(&Receipt::location(world, out));
-    let receipt = sealed.as_ref().and_then(Sealed::open::<Receipt>);
-    if let Some(receipt) = receipt.as_ref().filter(|receipt| receipt.is_current(world, out)) {
-        world.replay(&receipt.summary);
-        return Ok(());
+    let mut receipt = sealed.as_ref().and_then(Sealed::open::<Receipt>);
+    if let Some(receipt) = &mut receipt
+        && let Some(rewritten) = world.rewritten_since(&receipt.summary)
+    {
+        if rewritten.is_empty() {
+            if receipt.is_intact(world, out) {
+                world.replay(&receipt.summary);
+                return Ok(());
+            }
+        } else if let Some(part) = receipt.form.recook(world, &rewritten)
+            && let Some(amendment) = Amendment::of(&part, receipt)
+            && let _turn = take_turn(out)?
+            && let Ok(manifest) = fs::read(out.join(MANIFEST))
+            && receipt.is_intact(world, out)
+        {
+            world.replay(&receipt.summary);
+            History::extend(&part);
+            return amend(world, out, receipt, &manifest, &amendment);
+        }
     }
     let listing = Listing::make(world, Depth::Full)?;
     if !world.has_errors() {
@@ -46,20 +66,41 @@ fn write(listing: &Listing, out: &Path, earlier: Option<&Receipt>) -> Result<()>
     // Another export may have had its turn meanwhile.
     let earlier = earlier.filter(|receipt| receipt.describes(world, out));
     let files = Files::of(&listing.assets);
-    let (manifest, copied) = rayon::join(
-        || manifest::render(listing, &files).map(|text| (Digest::of_bytes(&text), text)),
+    let (text, copied) = rayon::join(
+        || manifest::render(listing, &files),
         || update_files(world, &files, out, earlier),
     );
-    let (manifest, text) = copied.and(manifest)?;
-    if !holds(world, out, MANIFEST, manifest) {
-        replace(out, MANIFEST, &text)?;
-    }
-    remove(out, JOURNAL)?;
+    let manifest = finish(world, out, &copied.and(text)?)?;
     if let Some(summary) = world.summary() {
-        let files = files.all.iter().map(|(name, blob)| (&**name, blob.digest)).collect();
-        Receipt { summary, manifest, files }.save(world, out);
+        let paths = listing.assets.iter().map(|asset| asset.path.as_str());
+        let assets = paths.zip(files.of_assets).collect();
+        let files = files.all.iter().map(|(name, blob)| (&**name, *blob)).collect();
+        Receipt { summary, manifest, files, assets, form: Form::of(listing) }.save(world, out);
     }
     Ok(())
+}
+
+fn amend(world: &World, out: &Path, receipt: &mut Receipt, manifest: &[u8], amendment: &Amendment) -> Result<()> {
+    let text = manifest::with_sizes(manifest, &amendment.sizes);
+    journal::begin(out, iter::empty())?;
+    let files = amendment.files.par_iter();
+    files.try_for_each(|(&file, &blob)| copy(world, blob, out, receipt.files[file].0))?;
+    receipt.manifest = finish(world, out, &text)?;
+    if let Some(summary) = world.summary() {
+        amendment.files.iter().for_each(|(&file, &blob)| receipt.files[file].1 = blob);
+        receipt.summary = summary;
+        receipt.save(world, out);
+    }
+    Ok(())
+}
+
+/// Puts the manifest in place, and returns its hash.
+fn finish(world: &World, out: &Path, manifest: &[u8]) -> Result<Digest> {
+    let digest = Digest::of_bytes(manifest);
+    if !holds(world, out, MANIFEST, digest) {
+        replace(out, MANIFEST, manifest)?;
+    }
+    remove(out, JOURNAL).map(|()| digest)
 }
 
 /// Waits for any other export into `out`, where the system can lock a folder.
@@ -94,10 +135,12 @@ fn update_files(world: &World, files: &Files, out: &Path, earlier: Option<&Recei
     journal::begin(out, added.iter().map(|(name, _)| &**name))?;
     obsolete.iter().try_for_each(|name| remove(out, name))?;
     let stale = kept.into_par_iter().filter(|(name, blob)| !holds(world, out, name, blob.digest));
-    stale.chain(added).try_for_each(|&(ref name, blob)| {
-        let copied = world.cache.copy(blob, &out.join(name));
-        copied.or_else(|_| replace(out, name, &world.cache.get(blob)?))
-    })
+    stale.chain(added).try_for_each(|(name, blob)| copy(world, *blob, out, name))
+}
+
+fn copy(world: &World, blob: Blob, out: &Path, name: &str) -> Result<()> {
+    let copied = world.cache.copy(blob, &out.join(name));
+    copied.or_else(|_| replace(out, name, &world.cache.get(blob)?))
 }
 
 /// The journal's `files`, and the manifest's if that is wanted, as far as they lie within `out`.

@@ -1,7 +1,6 @@
 //! Chooses the name of each exported file.
 
 use std::borrow::Cow;
-
 use std::iter;
 
 use hashbrown::{HashMap, HashSet};
@@ -12,7 +11,7 @@ use super::manifest::MANIFEST;
 use crate::cache::Blob;
 use crate::cook::Asset;
 use crate::digest::Digest;
-use crate::source_path::{SourcePath, lower_case};
+use crate::source_path::lower_case;
 
 /// One file for each distinct product, named after the plainest asset that has it.
 pub(super) struct Files {
@@ -66,7 +65,7 @@ fn take_other_name(asset: &Asset, taken: &mut HashSet<Cow<str>>) -> String {
 fn file_name(asset: &Asset, hash: Option<Digest>) -> String {
     let portable =
         |text: &str| text.replace(|c: char| c.is_control() || r#"<>:"\|?*"#.contains(c), "_");
-    let source = SourcePath::composed(&asset.path.source());
+    let source = asset.source();
     let mut name = portable(source.as_str());
     let plain = name.len();
     if let Some(label) = asset.path.label() {

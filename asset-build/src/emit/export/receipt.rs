@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::JOURNAL;
 use super::manifest::MANIFEST;
-use crate::cache::envelope;
+use crate::cache::{Blob, envelope};
+use crate::cook::form::Form;
 use crate::digest::Digest;
 use crate::engine::World;
 use crate::engine::summary::Summary;
@@ -18,7 +19,12 @@ pub(super) struct Receipt<'a> {
     pub manifest: Digest,
     /// The name and the content of each file that the manifest lists.
     #[serde(borrow)]
-    pub files: Vec<(&'a str, Digest)>,
+    pub files: Vec<(&'a str, Blob)>,
+    /// The path of each asset, in the manifest's order, and the index of its file.
+    #[serde(borrow)]
+    pub assets: Vec<(&'a str, usize)>,
+    #[serde(borrow)]
+    pub form: Form<'a>,
 }
 
 impl Receipt<'_> {
@@ -36,12 +42,11 @@ impl Receipt<'_> {
         holds(world, out, MANIFEST, self.manifest)
     }
 
-    /// Whether an export would do nothing.
-    pub fn is_current(&self, world: &World, out: &Path) -> bool {
+    /// Whether all that this export wrote is still as it left it.
+    pub fn is_intact(&self, world: &World, out: &Path) -> bool {
         self.describes(world, out)
-            && world.would_repeat(&self.summary)
             && !out.join(JOURNAL).exists()
-            && self.files.par_iter().all(|&(name, digest)| holds(world, out, name, digest))
+            && self.files.par_iter().all(|(name, blob)| holds(world, out, name, blob.digest))
     }
 }
 

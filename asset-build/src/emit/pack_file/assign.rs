@@ -26,8 +26,7 @@ pub(crate) struct PackFiles {
 impl PackFiles {
     /// Each file's name starts with that of the `package`.
     pub fn of(listing: &Listing, package: &str) -> Result<Self> {
-        let source = |asset: &Asset| SourcePath::composed(&asset.path.source());
-        let sources: Vec<SourcePath> = listing.assets.iter().map(source).collect();
+        let sources: Vec<SourcePath> = listing.assets.iter().map(Asset::source).collect();
         let folders = Vec::from_iter(chosen_folders(listing, &sources));
 
         let mut blobs = vec![Vec::new(); folders.len()];

@@ -23,17 +23,13 @@ pub(crate) struct Contents {
     pub id: Id,
 }
 
-pub(crate) fn id(digest: Digest) -> Id {
-    *digest.as_bytes().first_chunk().expect("a digest is longer than an id")
-}
-
 impl Contents {
     pub fn of(mut blobs: Vec<Blob>) -> Self {
         let mut seen = HashSet::new();
         blobs.retain(|&blob| seen.insert(blob));
-        let mut ids: Vec<Id> = blobs.iter().map(|blob| id(blob.digest)).collect();
+        let mut ids: Vec<Id> = blobs.iter().map(|blob| blob.digest.id()).collect();
         ids.sort_unstable();
-        Self { blobs, id: id(Digest::of_bytes(ids.as_flattened())) }
+        Self { blobs, id: Digest::of_bytes(ids.as_flattened()).id() }
     }
 
     /// The size of the file.
@@ -64,7 +60,7 @@ impl Contents {
         let (mut table, mut offset) = (Vec::new(), size_of::<Header>() as u64);
         for blob in &self.blobs {
             let product = cache.get(*blob).map_err(|error| io::Error::other(error.to_string()))?;
-            table.push(Row::new(id(blob.digest), offset, &product));
+            table.push(Row::new(blob.digest.id(), offset, &product));
             append(&product)?;
             append(&[0; Entry::ALIGN][..(padded(blob) - blob.size) as usize])?;
             offset += padded(blob);

@@ -5,7 +5,6 @@ mod contents;
 mod export;
 mod parts;
 
-pub(super) use contents::id;
 pub(crate) use export::export;
 pub(super) use parts::Packed;
 pub(crate) use parts::Packing;

@@ -33,8 +33,7 @@ impl<'a> Packed<'a> {
     pub fn of(listing: &Listing, packing: &'a Packing) -> Result<Self> {
         let files = PackFiles::of(listing, &packing.package)?;
         let split = |it: &Contents| {
-            let blobs = it.blobs.iter().copied().filter(|blob| blob.size > 0).collect();
-            spread(blobs, |blob| blob.size, |blob| blob.digest)
+            spread(it.blobs.clone(), |blob| blob.size, |blob| blob.digest)
                 .into_values()
                 .map(Contents::of)
                 .collect()
