@@ -1,7 +1,7 @@
 //! Containers, and the files that a glTF names.
 
 use asset_runtime::{Model, Texture};
-use asset_tests::samples::swatch;
+use asset_tests::samples::{image_file, oriented, swatch};
 use asset_tests::{Project, assert_says};
 use serde_json::{Value, json};
 
@@ -133,13 +133,7 @@ fn data_uris_hold_buffers_and_images() {
 
 #[test]
 fn a_jpeg_is_not_turned_by_its_exif_data() {
-    let mut jpeg = std::io::Cursor::new(Vec::new());
-    image::RgbImage::new(2, 1).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
-    let mut jpeg = jpeg.into_inner();
-    let orientation_6 =
-        b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
-    jpeg.splice(2..2, *orientation_6);
-
+    let jpeg = oriented(&image_file(image::RgbImage::new(2, 1), image::ImageFormat::Jpeg), 6);
     let project = Project::with(&[(
         "build.rhai",
         r#"keep("a.jpg"); settings("a.jpg", #{ format: "lossless" });"#,

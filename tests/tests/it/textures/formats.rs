@@ -149,7 +149,7 @@ fn any_number_of_threads_gives_the_same_bytes() {
     let noise = |x: u32, y: u32| (x * x / 7 + y * 31).wrapping_mul(0x0101_0301).to_le_bytes();
     let source = png(paint([520, 264], noise));
     for format in ["lossless", "bc7"] {
-        let [one, many] = [1_usize, 5].map(|threads| {
+        let [one, many] = [1_usize, 100_000].map(|threads| {
             let project = project("a.png", &source, &format!("format = '{format}'; mips = true"));
             project
                 .cook_with(|build| build.threads(threads.try_into().unwrap()))

@@ -2,6 +2,7 @@
 
 use asset_runtime::{Texture, TextureFormat};
 use asset_tests::pictures::{assert_near, file, gradient, level, level_bytes, paint, png, psnr};
+use asset_tests::samples::oriented;
 use asset_tests::{Project, corpus};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgb, Rgb32FImage};
@@ -10,12 +11,6 @@ use super::{assert_refused, cook, floats, project, size};
 
 fn jpeg(picture: image::RgbaImage) -> Vec<u8> {
     file(DynamicImage::from(picture).into_rgb8(), ImageFormat::Jpeg)
-}
-
-/// Adds an EXIF segment that holds only an orientation.
-fn oriented(jpeg: &[u8], orientation: u8) -> Vec<u8> {
-    let tiff = [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", &[orientation][..], &[0; 6]];
-    [&jpeg[..2], b"\xFF\xE1\0\x22Exif\0\0", &tiff.concat(), &jpeg[2..]].concat()
 }
 
 #[test]
