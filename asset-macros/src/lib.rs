@@ -1,6 +1,15 @@
 //! The macros that turn a game's cooked assets into typed constants.
 //!
 //! Both read what `asset_build::run()` left in `OUT_DIR`, and do no work of their own.
+//!
+//! ```ignore
+//! use asset_runtime::{Handle, Model, Texture};
+//!
+//! asset_macros::include_assets!(pub mod assets);
+//!
+//! const BARREL: Handle<Model> = assets::props::BARREL_GLB;
+//! const ICON: Handle<Texture> = asset_macros::asset!("ui/logo.png?max_size=64");
+//! ```
 
 mod error;
 mod out_dir;
@@ -23,7 +32,7 @@ use error::Error;
 ///
 /// Each folder is a module in lower case, and each file a constant in upper case, with `_` for
 /// whatever cannot be in a name. Every module has `folder()`, which iterates it. The outermost also
-/// has `find(path)` and `changes()`, and in a live build `cook(path)`.
+/// has `find(path)` and `changes()`, and in a live build `cook` and `cook_with`.
 #[proc_macro]
 pub fn include_assets(input: TokenStream) -> TokenStream {
     module(input).unwrap_or_else(Error::into_tokens)

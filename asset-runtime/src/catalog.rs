@@ -1,10 +1,9 @@
 //! Selects an asset by any spelling of its path. `find`, `asset!` and the build all decide here.
 
-use std::fmt;
-
 use crate::entry::{Link, Symbol};
+use crate::nearest::nearest;
 use crate::path::{Parts, raw_pairs};
-use crate::{AnyHandle, AssetPath, Kind, LoadError, ParsePathError};
+use crate::{AnyHandle, AssetPath, FindError, Kind};
 
 /// Every asset of one package.
 #[derive(Clone, Copy)]
@@ -62,7 +61,9 @@ pub fn lookup<'a, L: Listed>(
         Ok(index) => &assets[index],
         Err(_) => respell(assets, text.parse().map_err(FindError::Malformed)?)?,
     };
-    expected.map_or(Ok(()), |expected| check_kind(asset.text(), asset.kind(), expected))?;
+    if let Some(expected) = expected {
+        check_kind(asset.text(), asset.kind(), expected)?;
+    }
     Ok(asset)
 }
 
@@ -134,111 +135,4 @@ fn same_value(a: &str, b: &str) -> bool {
     let same =
         |(a, b): (&str, &str)| a == b || a.parse::<f64>().is_ok_and(|a| b.trim().parse() == Ok(a));
     a.split(',').count() == b.split(',').count() && a.split(',').zip(b.split(',')).all(same)
-}
-
-/// The candidate that `word` most likely misspells, if any is close.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let limit = word.chars().count().div_ceil(3);
-    let file_name = |path: &str| path.rsplit('/').next().map(str::to_owned);
-    candidates
-        .into_iter()
-        .filter_map(|candidate| {
-            let folded = candidate.to_lowercase();
-            // The right name in the wrong folder beats all but the closest misspellings.
-            let moved = (file_name(&folded) == file_name(&word)).then_some(2);
-            let typed = (folded.len().abs_diff(word.len()) <= limit)
-                .then(|| strsim::osa_distance(&word, &folded))
-                .filter(|&distance| distance <= limit);
-            Some((typed.into_iter().chain(moved).min()?, candidate))
-        })
-        .min()
-        .map(|(_, candidate)| candidate)
-}
-
-/// Why `assets::find` selected no asset.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum FindError {
-    /// The text is not an asset path.
-    Malformed(ParsePathError),
-    /// The build has nothing of that source and label.
-    Missing {
-        /// What was asked for.
-        path: AssetPath,
-        /// An asset with a similar path.
-        nearest: Option<AssetPath>,
-    },
-    /// The source ships, but not with these settings.
-    Undeclared {
-        /// What was asked for.
-        path: AssetPath,
-        /// The most similar asset of that source.
-        nearest: AssetPath,
-    },
-    /// The asset exists, as another kind.
-    WrongKind {
-        /// The asset.
-        path: AssetPath,
-        /// What was asked for.
-        expected: Kind,
-        /// What it is.
-        found: Kind,
-    },
-    /// A live build could not find out.
-    Unavailable(LoadError),
-}
-
-impl fmt::Display for FindError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Malformed(error) => error.fmt(f),
-            Self::Unavailable(error) => error.fmt(f),
-            Self::Missing { path, nearest: None } => write!(f, "there is no asset `{path}`"),
-            Self::Missing { path, nearest: Some(nearest) } => {
-                write!(f, "there is no asset `{path}`; did you mean `{nearest}`?")
-            }
-            Self::Undeclared { path, nearest } => write!(
-                f,
-                "`{path}` is not built, but `{nearest}` is; to build it, add this to build.rhai: {}",
-                path.declaration()
-            ),
-            Self::WrongKind { path, expected, found } => {
-                write!(f, "`{path}` is of kind `{found:?}`, not `{expected:?}`")
-            }
-        }
-    }
-}
-
-impl std::error::Error for FindError {}
-
-impl AssetPath {
-    /// The line of `build.rhai` that makes the build ship this asset.
-    ///
-    /// ```
-    /// let path: asset_runtime::AssetPath = "ui/logo.png?max_size=64".parse()?;
-    /// assert_eq!(path.declaration(), r#"variant("ui/logo.png", #{ max_size: 64 });"#);
-    /// # Ok::<(), asset_runtime::ParsePathError>(())
-    /// ```
-    pub fn declaration(&self) -> String {
-        let quote = |text: &str| {
-            format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"))
-        };
-        let fields: Vec<String> = self
-            .settings()
-            .map(|(key, value)| {
-                let bare_key = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-                let bare_value = matches!(&*value, "true" | "false" | "none")
-                    || value.parse::<f64>().is_ok_and(|number| number.to_string() == value);
-                let spell = |text: &str, bare| if bare { text.to_owned() } else { quote(text) };
-                format!("{}: {}", spell(&key, bare_key), spell(&value, bare_value))
-            })
-            .collect();
-        if fields.is_empty() {
-            format!("keep({});", quote(&self.source()))
-        } else {
-            format!("variant({}, #{{ {} }});", quote(&self.source()), fields.join(", "))
-        }
-    }
 }

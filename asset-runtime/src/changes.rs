@@ -9,7 +9,10 @@ use crate::{AnyHandle, Asset, Handle};
 /// Each place that calls `assets::changes()` is a listener of its own on each thread, and goes on
 /// where its last call stopped. So this is all that a frame needs:
 ///
-/// ```ignore
+/// ```no_run
+/// # use asset_runtime::{Handle, Shader};
+/// # mod assets { pub fn changes() -> asset_runtime::Changes { unimplemented!() } }
+/// # fn rebuild_pipelines(_: Handle<Shader>) {}
 /// for shader in assets::changes().of::<Shader>() {
 ///     rebuild_pipelines(shader);
 /// }

@@ -60,7 +60,11 @@ impl<T: Asset> Handle<T> {
         }
     }
 
-    /// Views the product, or says why there is none. This never fails for an embedded asset.
+    /// Views the product, or says why there is none.
+    ///
+    /// # Errors
+    ///
+    /// Where [`Handle::get`] panics. This never fails for an embedded asset.
     #[inline]
     pub fn try_get(self) -> Result<T, LoadError> {
         match Product::load(self.any.0, Wait::Block) {
@@ -93,6 +97,10 @@ impl AnyHandle {
     }
 
     /// The product as it is stored, such as a KTX2 or GLB file, for another library's loader.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Handle::try_get`].
     pub fn try_bytes(self) -> Result<Bytes, LoadError> {
         Handle::from_link(self.0).try_get()
     }

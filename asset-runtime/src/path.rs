@@ -89,6 +89,36 @@ impl AssetPath {
     pub fn label(&self) -> Option<Cow<'_, str>> {
         Parts::of(&self.0).label.map(unescape)
     }
+
+    /// The line of `build.rhai` that makes the build ship this asset.
+    ///
+    /// ```
+    /// let path: asset_runtime::AssetPath = "ui/logo.png?max_size=64".parse()?;
+    /// assert_eq!(path.declaration(), r#"variant("ui/logo.png", #{ max_size: 64 });"#);
+    /// # Ok::<(), asset_runtime::ParsePathError>(())
+    /// ```
+    pub fn declaration(&self) -> String {
+        let quote = |text: &str| {
+            format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"))
+        };
+        let fields: Vec<String> = self
+            .settings()
+            .map(|(key, value)| {
+                let bare_key = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+                let bare_value = matches!(&*value, "true" | "false" | "none")
+                    || value
+                        .parse::<f64>()
+                        .is_ok_and(|number| number.is_finite() && number.to_string() == value);
+                let spell = |text: &str, bare| if bare { text.to_owned() } else { quote(text) };
+                format!("{}: {}", spell(&key, bare_key), spell(&value, bare_value))
+            })
+            .collect();
+        if fields.is_empty() {
+            format!("keep({});", quote(&self.source()))
+        } else {
+            format!("variant({}, #{{ {} }});", quote(&self.source()), fields.join(", "))
+        }
+    }
 }
 
 /// The parts of a path's text, still escaped.

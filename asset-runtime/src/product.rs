@@ -4,7 +4,7 @@ use std::fmt;
 use std::task::Poll;
 
 use crate::entry::Link;
-use crate::{AnyHandle, Asset, Handle};
+use crate::{AnyHandle, Asset, Handle, LoadError};
 
 /// Keeps one version of a product alive. Cloning it is cheap.
 #[derive(Clone)]
@@ -133,16 +133,3 @@ impl fmt::Debug for Product {
         write!(f, "{:?}, {} bytes", self.link, self.bytes().len())
     }
 }
-
-/// Why there is no product for a handle: a live build cannot cook it, or its pack file is at fault.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct LoadError(#[doc(hidden)] pub String);
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for LoadError {}

@@ -15,8 +15,9 @@ use crate::product::Wait;
 use crate::wire::Request;
 use crate::{FindError, LoadError};
 
-/// A process that keeps dying is restarted ever more slowly, from the first pause to the second.
-const PAUSES: [Duration; 2] = [Duration::from_millis(20), Duration::from_secs(2)];
+/// A process that keeps dying is restarted ever more slowly, from the one pause to the other.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Client {
     catalog: Link,
@@ -43,7 +44,8 @@ impl Client {
     pub fn of(link: Link) -> &'static Self {
         static CLIENTS: Mutex<Vec<&Client>> = Mutex::new(Vec::new());
 
-        let catalog = link.entry().kind().map_or(link, |_| link.entry().links()[0]);
+        // In a live build, an asset's only link is to its catalog.
+        let catalog = if link.entry().kind().is_some() { link.entry().links()[0] } else { link };
         let mut clients = CLIENTS.lock().unwrap();
         clients.iter().copied().find(|client| client.catalog == catalog).unwrap_or_else(|| {
             let shared = Mutex::new(Shared { state: State::new(catalog), line: Line::Closed });
@@ -142,8 +144,7 @@ impl Client {
 
     /// Takes in the replies of one process after another.
     fn attend(&self, mut process: Process) {
-        let [shortest, longest] = PAUSES;
-        let mut pause = shortest;
+        let mut pause = SHORTEST_PAUSE;
         loop {
             let born = Instant::now();
             while let Ok((reply, bytes)) = process.receive()
@@ -155,7 +156,8 @@ impl Client {
             eprintln!("assets: {error}; starting it again");
             self.close(&mut self.lock(), Line::Reopening, &error);
 
-            pause = if born.elapsed() > longest { shortest } else { longest.min(pause * 2) };
+            let was_healthy = born.elapsed() > LONGEST_PAUSE;
+            pause = if was_healthy { SHORTEST_PAUSE } else { LONGEST_PAUSE.min(pause * 2) };
             thread::sleep(pause);
             let shared = &mut *self.lock();
             match self.start(shared) {

@@ -70,7 +70,10 @@ fn spawn(launch_file: &Path) -> io::Result<Child> {
     // A game with no console would otherwise open one. The process then has a hidden console of
     // its own, where its errors would be lost.
     #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000)
-        .stderr(Stdio::piped());
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW)
+            .stderr(Stdio::piped());
+    }
     command.current_dir(launch.folder).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
-use crate::{Filter, Wrap};
+use crate::{Filter, ShaderLanguage, Wrap};
 
 /// Settings for one kind of asset.
 pub trait Settings {
@@ -12,12 +12,15 @@ pub trait Settings {
 }
 
 /// The fields that are set. Each value's name in lower case is its spelling.
+///
+/// The fields must all be named, but for those after `;`, so that none can be forgotten.
 macro_rules! pairs {
-    ($settings:ident: $($key:ident),*) => {
-        [$($settings.$key.as_ref().map(|value| (stringify!($key).to_owned(), spell(value)))),*]
+    ($settings:ident: $($key:ident),* $(; $other:ident)?) => {{
+        let Self { $($key,)* $($other: _)? } = $settings;
+        [$($key.as_ref().map(|value| (stringify!($key).to_owned(), spell(value)))),*]
             .into_iter()
             .flatten()
-    };
+    }};
 }
 
 fn spell(value: &impl Debug) -> String {
@@ -29,6 +32,7 @@ fn spell(value: &impl Debug) -> String {
 #[allow(missing_docs, reason = "the manual explains each setting")]
 pub struct TextureSettings {
     pub format: Option<Format>,
+    pub gpu: Option<GpuFamily>,
     pub role: Option<Role>,
     pub mips: Option<bool>,
     pub max_size: Option<u32>,
@@ -38,12 +42,16 @@ pub struct TextureSettings {
     pub premultiply: Option<bool>,
     pub alpha_cutoff: Option<f32>,
     pub orient: Option<bool>,
+    pub shape: Option<TextureShape>,
+    pub columns: Option<u32>,
+    pub rows: Option<u32>,
 }
 
 impl Settings for TextureSettings {
     fn pairs(&self) -> Vec<(String, String)> {
-        let pixels = pairs!(self: format, role, mips, max_size, quality, premultiply, orient);
-        pixels.chain(pairs!(self: filter, wrap, alpha_cutoff)).collect()
+        pairs!(self: format, gpu, role, mips, max_size, quality, filter, wrap, premultiply,
+            alpha_cutoff, orient, shape, columns, rows)
+        .collect()
     }
 }
 
@@ -68,6 +76,28 @@ pub enum Format {
     Astc10x10,
     Astc12x12,
     Etc2,
+}
+
+/// The GPUs that [`Format::Gpu`] is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GpuFamily {
+    /// Those that read BC.
+    Desktop,
+    /// Those that read ASTC.
+    Mobile,
+    /// Either, so the texture is not compressed.
+    Any,
+}
+
+/// What a picture is cut into.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TextureShape {
+    /// Nothing.
+    Flat,
+    /// The six faces of a cube.
+    Cube,
+    /// The layers of an array.
+    Array,
 }
 
 /// What a texture's numbers mean.
@@ -97,6 +127,7 @@ pub enum Quality {
 #[allow(missing_docs, reason = "the manual explains each setting")]
 pub struct SceneSettings {
     pub scale: Option<f32>,
+    pub up: Option<Up>,
     pub simplify: Option<f32>,
     pub lods: Option<Vec<f32>>,
     pub lock_border: Option<bool>,
@@ -104,13 +135,24 @@ pub struct SceneSettings {
 
 impl Settings for SceneSettings {
     fn pairs(&self) -> Vec<(String, String)> {
-        pairs!(self: scale, simplify, lods, lock_border).collect()
+        pairs!(self: scale, up, simplify, lods, lock_border).collect()
     }
+}
+
+/// The axis that points up in a source.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Up {
+    /// As in glTF.
+    Y,
+    /// As in Blender and most CAD programs.
+    Z,
 }
 
 /// The settings of a shader.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ShaderSettings {
+    /// The language of the code.
+    pub language: Option<ShaderLanguage>,
     /// Defines to add to those of the build, or to replace them.
     pub defines: BTreeMap<String, String>,
 }
@@ -118,6 +160,6 @@ pub struct ShaderSettings {
 impl Settings for ShaderSettings {
     fn pairs(&self) -> Vec<(String, String)> {
         let pair = |(name, value): (_, &String)| (format!("defines.{name}"), value.clone());
-        self.defines.iter().map(pair).collect()
+        pairs!(self: language; defines).chain(self.defines.iter().map(pair)).collect()
     }
 }

@@ -47,8 +47,16 @@ pub(super) enum Call {
 
 impl State {
     pub fn new(catalog: Link) -> Self {
-        let (later, settings, slots, calls, next_call, changes, latest_change) = Default::default();
-        Self { catalog, later, settings, slots, calls, next_call, changes, latest_change }
+        Self {
+            catalog,
+            later: HashMap::new(),
+            settings: HashMap::new(),
+            slots: HashMap::new(),
+            calls: HashMap::new(),
+            next_call: 0,
+            changes: BTreeMap::new(),
+            latest_change: HashMap::new(),
+        }
     }
 
     pub fn apply(&mut self, reply: Reply, bytes: Aligned) -> io::Result<()> {

@@ -10,8 +10,17 @@ use crate::{Asset, AssetPath, FindError, Handle, LoadError};
 
 /// An asset that `assets::cook` made. It dereferences to its handle, and displays as the line of
 /// `build.rhai` that makes a sealed build ship it.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug)]
 pub struct Variant<T>(Handle<T>);
+
+// Derives would ask the same traits of `T`, and no view is `Copy`.
+impl<T> Clone for Variant<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Variant<T> {}
 
 impl<T> Variant<T> {
     /// The handle, which reloads like any other.

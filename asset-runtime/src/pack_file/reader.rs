@@ -94,15 +94,17 @@ fn table_start(file: &[u8], contents: Id) -> Result<usize, Fault> {
     }
     let header: Header = pod_read_unaligned(file.get(..size_of::<Header>()).ok_or(Fault::Header)?);
     let length = file.len() as u64;
-    match () {
-        () if header.version != VERSION => Err(Fault::Version(header.version)),
-        () if !header.is_intact() => Err(Fault::Header),
-        () if header.contents != contents => Err(Fault::OtherBuild),
-        () if header.length != length => Err(Fault::Length { length, expected: header.length }),
-        () => {
-            let table = header.rows.checked_mul(size_of::<Row>() as u64);
-            Ok(table.and_then(|table| length.checked_sub(table)).ok_or(Fault::Header)? as usize)
-        }
+    if header.version != VERSION {
+        Err(Fault::Version(header.version))
+    } else if !header.is_intact() {
+        Err(Fault::Header)
+    } else if header.contents != contents {
+        Err(Fault::OtherBuild)
+    } else if header.length != length {
+        Err(Fault::Length { length, expected: header.length })
+    } else {
+        let table = header.rows.checked_mul(size_of::<Row>() as u64);
+        Ok(table.and_then(|table| length.checked_sub(table)).ok_or(Fault::Header)? as usize)
     }
 }
 

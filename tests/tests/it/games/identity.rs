@@ -97,6 +97,8 @@ fn a_live_game_cooks_with_any_settings_and_prints_the_line_that_ships_them() {
     game.asset("logo.png", png(16, 8, [1; 3]));
     game.asset("notes/secret.png", png(16, 8, [2; 3]));
     game.asset("build.rhai", r#"shun("notes");"#);
+    game.asset("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    game.asset("a.wgsl", "@compute @workgroup_size(1) fn main() {}");
     let mut probe = Probe::start(&game, "--features dev");
 
     let line = r#"variant("logo.png", #{ max_size: 4 });"#;
@@ -106,9 +108,15 @@ fn a_live_game_cooks_with_any_settings_and_prints_the_line_that_ships_them() {
     );
     assert_eq!(
         probe.ask("typed logo.png"),
-        "logo.png?alpha_cutoff=0.5&filter=nearest&format=bc7&max_size=4&mips=true&orient=false\
-         &quality=fast&role=data&wrap=mirror"
+        "logo.png?alpha_cutoff=0.5&columns=2&filter=nearest&format=bc7&gpu=mobile&max_size=4\
+         &mips=true&orient=false&quality=fast&role=data&rows=1&shape=array&wrap=mirror"
     );
+    assert_eq!(
+        probe.ask("typed-scene a.obj"),
+        "a.obj?lock_border=true&lods=0.5,0.25&scale=0.01&simplify=0.5&up=z"
+    );
+    let shader = "a.wgsl?defines.FOG=true&language=spirv";
+    assert_eq!(probe.ask("typed-shader a.wgsl"), [shader; 2].join("\t"));
     assert_says(&probe.ask("cook logo.png?max_sise=4"), &["error: ", "did you mean `max_size`?"]);
     assert_says(&probe.ask("cook notes/secret.png"), &["error: ", "build.rhai shuns it"]);
     assert_says(&probe.ask("find logo.png?max_size=4"), &["error: ", "is not built"]);
