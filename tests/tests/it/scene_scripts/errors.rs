@@ -51,6 +51,14 @@ fn each_mistake_has_its_line_its_scene_and_its_cause() {
         ),
         ("cube.parent.parent = cube", &["below itself"]),
         ("cube.transform.rotation = [0, 0, 0, 0]", &["not a rotation"]),
+        (
+            "cube.parent.transform.scale = 1e-10; cube.world.translation = [1e30, 0, 0]",
+            &["`Cube` would lie too far away"],
+        ),
+        (
+            r#"cube.parent.transform.scale = 1e30; manifest.prefab("p").entity(cube)"#,
+            &["`Cube` would lie too far away, or be too large"],
+        ),
         ("cube.transform.translation = [1, 2]", &["a list of 3 numbers"]),
         ("scene.materials[0].metallic = 2", &["`metallic`", "from 0 to 1"]),
         (r#"manifest.script("../outside")"#, &["mount"]),

@@ -1,6 +1,7 @@
 //! A scene while scripts edit it. Each edit and query is cheap enough to do once for every node.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use glam::Mat4;
 
@@ -131,7 +132,27 @@ impl Stage {
         if space == self.scene[node].parent {
             return Ok(self.scene[node].transform);
         }
-        self.relative(node, space).map(Transform::from_matrix)
+        let matrix = self.relative(node, space)?;
+        self.split(node, matrix)
+    }
+
+    /// [`Self::world`], without its shear.
+    pub fn world_transform(&mut self, node: Id<Node>) -> Transform {
+        match self.scene[node].parent {
+            None => self.scene[node].transform,
+            Some(_) => Transform::from_matrix(self.world(node)),
+        }
+    }
+
+    /// Refuses a place for `node` that has outgrown `f32`.
+    fn split(&self, node: Id<Node>, matrix: Mat4) -> Result<Transform> {
+        let transform = Transform::from_matrix(matrix);
+        if transform.matrix().is_finite() {
+            return Ok(transform);
+        }
+        let name = &self.scene[node].name;
+        Err(Diagnostic::new(format!("`{name}` would lie too far away, or be too large"))
+            .hint("check the scale of the node and of its parents"))
     }
 
     pub fn set_transform(&mut self, node: Id<Node>, transform: Transform) {
@@ -149,18 +170,27 @@ impl Stage {
     pub fn set_world(&mut self, node: Id<Node>, world: Transform) -> Result<()> {
         let local = match self.scene[node].parent {
             None => world,
-            parent => Transform::from_matrix(self.inverse_world(parent)? * world.matrix()),
+            parent => {
+                let to_parent = self.inverse_world(parent)?;
+                self.split(node, to_parent * world.matrix())?
+            }
         };
         self.set_transform(node, local);
         Ok(())
     }
 
-    /// Shows another mesh at a node, or none. What deformed the former one goes with it.
+    /// Shows another mesh at a node, or none. What deformed the former one goes with it, unless
+    /// the new one is a copy.
     pub fn set_mesh(&mut self, id: Id<Node>, mesh: Option<Id<Mesh>>) {
-        let node = &mut self.scene[id];
-        let former = std::mem::replace(&mut node.mesh, mesh);
-        node.skin = None;
-        node.morph_weights.clear();
+        let former = std::mem::replace(&mut self.scene[id].mesh, mesh);
+        let geometries = |mesh: Id<Mesh>| {
+            self.scene[mesh].primitives.iter().map(|primitive| Arc::as_ptr(&primitive.geometry))
+        };
+        if former.zip(mesh).is_some_and(|(former, mesh)| geometries(former).eq(geometries(mesh))) {
+            return;
+        }
+        self.scene[id].skin = None;
+        self.scene[id].morph_weights.clear();
         if former.is_some_and(|former| !self.scene[former].morph_targets.is_empty()) {
             for clip in &mut self.scene.clips {
                 clip.channels

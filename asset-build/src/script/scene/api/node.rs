@@ -4,7 +4,7 @@ use rhai::Module;
 
 use super::class::Class;
 use super::props::Owner;
-use crate::import::scene::graph::{Id, Node, Transform};
+use crate::import::scene::graph::{Id, Node};
 use crate::import::scene::parts::selection::Placed;
 use crate::import::scene::parts::stage::name_matches;
 use crate::import::scene::parts::value::Value;
@@ -31,7 +31,7 @@ pub(super) fn register(module: &mut Module) {
         )
         .field(
             "world",
-            |it, id| it.stage.placement(id, None).unwrap_or(Transform::IDENTITY).into(),
+            |it, id| it.stage.world_transform(id).into(),
             |it, id, value| it.edit()?.set_world(id, value.transform()?),
         )
         .field(
