@@ -201,7 +201,7 @@ impl Call<'_> {
     fn generator(self, outputs: Outputs, function: FnPtr, limits: &Map) -> Result<()> {
         let takes_source = matches!(outputs, Outputs::Each { .. });
         let limits = Limits::from_map(limits)?;
-        let closure = Closure::new(self.context, self.modules, function, takes_source, limits)?;
+        let closure = Closure::new(self.context, self.modules, &function, takes_source, limits)?;
         let code = Code::Rhai(Box::new(closure));
         self.rules.generators.push(Generator { outputs, code, origin: self.origin });
         Ok(())

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use asset_runtime::AssetPath;
 use rhai::{Array, Blob, Engine, FLOAT, FnPtr, FuncMetadata, INT, ImmutableString, Map, Module};
 
-use super::host::{COMMON, VARIABLES};
+use super::host::{COMMON, STANDARD, VARIABLES};
 use super::image::Picture;
 use super::values::TargetValue;
 use crate::diagnostic::Diagnostic;
@@ -47,15 +47,14 @@ impl Type {
 
 /// The name and the text of each file.
 pub(crate) fn files() -> Vec<(&'static str, String)> {
-    let [standard, common] = &*COMMON;
-    let common = engine_with(common);
+    let common = engine_with(&COMMON);
     let variables = VARIABLES.map(|(name, value)| {
         format!("const {name}: {};\n", common.map_type_name(value().type_name()))
     });
     let mut build = Engine::new_raw();
     super::build_file::register(&mut build, |_, _| ());
     vec![
-        ("standard.d.rhai", definitions(&engine_with(standard), false)),
+        ("standard.d.rhai", definitions(&engine_with(&STANDARD), false)),
         ("common.d.rhai", [definitions(&common, true), variables.concat()].concat()),
         ("build.d.rhai", definitions(&build, true)),
         #[cfg(feature = "scene")]

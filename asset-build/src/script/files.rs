@@ -29,7 +29,7 @@ pub(super) fn register(module: &mut Module) {
         |call: NativeCallContext, path: &str| -> ScriptResult<Dynamic> {
             let path = SourcePath::parse(path)?;
             let value = crate::import::data::parse(&path, &step_of(&call).read(&path)?);
-            Ok(super::values::from_json(&value.map_err(|error| error.in_file(&path))?))
+            Ok(super::json::from_json(&value.map_err(|error| error.in_file(&path))?))
         },
     );
     module.set_native_fn("exists", |call: NativeCallContext, path: &str| -> ScriptResult<bool> {
@@ -51,7 +51,8 @@ pub(super) fn register(module: &mut Module) {
         ("extension", |path| path.extension().into()),
     ];
     for (name, part) in parts {
-        FuncRegistration::new(name)
-            .set_into_module(module, move |path: &str| part(SourcePath::composed(path)));
+        FuncRegistration::new(name).set_into_module(module, move |path: &str| {
+            part(SourcePath::composed(&path.replace('\\', "/")))
+        });
     }
 }

@@ -5,12 +5,12 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use rhai::packages::{Package, StandardPackage};
-use rhai::{AST, Dynamic, Engine, EvalContext, FnPtr, Module, NativeCallContext};
+use rhai::{AST, Dynamic, Engine, EvalAltResult, EvalContext, FnPtr, Module, NativeCallContext};
 
 use super::budget::{self, Limits};
 use super::errors::{ScriptResult, diagnose};
 use super::modules::Modules;
-use super::{files, values};
+use super::{files, guards, values};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::engine::Step;
@@ -21,14 +21,19 @@ use crate::source_path::SourcePath;
 /// A script that takes longer than this on one asset is named in a warning.
 const SLOW: Duration = Duration::from_secs(5);
 
-/// What every script can call. Built once, since a run may make thousands of engines.
-pub(super) static COMMON: LazyLock<[Arc<Module>; 2]> = LazyLock::new(|| {
+/// Rhai's own functions. Built once, since a run may make thousands of engines.
+pub(super) static STANDARD: LazyLock<Arc<Module>> =
+    LazyLock::new(|| StandardPackage::new().as_shared_module());
+
+/// What every script can call besides, or in their place.
+pub(super) static COMMON: LazyLock<Arc<Module>> = LazyLock::new(|| {
     let mut common = Module::new();
     files::register(&mut common);
     values::register(&mut common);
+    guards::register(&mut common);
     #[cfg(feature = "texture")]
     super::image::register(&mut common);
-    [StandardPackage::new().as_shared_module(), Arc::new(common)]
+    Arc::new(common)
 });
 
 /// Runs scripts for one step. They reach the outside only through that step.
@@ -79,15 +84,21 @@ pub(super) fn builtin(name: &str, index: usize, context: &EvalContext) -> Option
     (!context.scope().contains(name)).then(value)
 }
 
+/// `exit(value)` ends a call with that value, as it ends a script.
+pub(super) fn or_exit_value(result: ScriptResult<Dynamic>) -> ScriptResult<Dynamic> {
+    result.or_else(|error| match error.unwrap_inner() {
+        EvalAltResult::Exit(value, _) => Ok(value.clone()),
+        _ => Err(error),
+    })
+}
+
 impl Host {
     pub fn new(step: &Arc<Step>) -> Self {
         let modules = Modules::new(step.clone());
         let random = fastrand::Rng::with_seed(Digest::of(step.subject()).prefix());
 
         let mut engine = Engine::new_raw();
-        for module in &*COMMON {
-            engine.register_global_module(module.clone());
-        }
+        engine.register_global_module(STANDARD.clone()).register_global_module(COMMON.clone());
         engine.set_default_tag(Dynamic::from(Tag {
             step: step.clone(),
             random: Arc::new(random.into()),
@@ -138,7 +149,7 @@ impl Host {
         arguments: Vec<Dynamic>,
     ) -> Result<Dynamic> {
         self.run(&script.path, script.limits, || {
-            FnPtr::new(function)?.call(&self.engine, &script.functions, arguments)
+            or_exit_value(FnPtr::new(function)?.call(&self.engine, &script.functions, arguments))
         })
     }
 

@@ -7,14 +7,17 @@ pub(crate) mod closure;
 pub(crate) mod definitions;
 mod errors;
 mod files;
+mod guards;
 mod host;
 #[cfg(feature = "texture")]
 mod image;
+mod json;
 mod modules;
 mod output;
+mod reach;
 #[cfg(feature = "scene")]
 pub(crate) mod scene;
-pub(crate) mod values;
+mod values;
 
 pub(crate) use budget::Limits;
 pub(crate) use errors::{Origin, ScriptResult};

@@ -108,7 +108,9 @@ impl Modules {
         });
         let mut state = self.state.lock().unwrap();
         state.loading.pop();
-        module.inspect(|module| drop(state.loaded.insert(path.clone(), (module.clone(), queries))))
+        let module = module?;
+        state.loaded.insert(path.clone(), (module.clone(), queries));
+        Ok(module)
     }
 
     /// The module of each `import` in `scripts` that has run.
@@ -116,6 +118,14 @@ impl Modules {
         let state = self.state.lock().unwrap();
         let imports = state.imports.iter().filter(|(importer, _)| scripts.contains(importer));
         imports.map(|(_, module)| module.clone()).collect()
+    }
+
+    /// How many of the scripts that have run, or are running, have a function called `name`.
+    pub fn count_definers(&self, name: &str) -> usize {
+        let state = self.state.lock().unwrap();
+        let compiled = self.step.world().scripts.0.lock().unwrap();
+        let scripts = state.loaded.keys().chain(&state.loading).filter_map(|it| compiled.get(it));
+        scripts.filter(|ast| ast.iter_functions().any(|function| function.name == name)).count()
     }
 
     /// All that a loaded module depends on.

@@ -21,7 +21,7 @@ pub(super) fn file(value: &Dynamic, path: &SourcePath) -> Result<Vec<u8>> {
     }
     #[cfg(feature = "data")]
     if !value.is_unit() {
-        return crate::import::data::write(path, &super::values::to_json(value, &mut handle)?);
+        return crate::import::data::write(path, &super::json::to_json(value)?);
     }
     Err(Diagnostic::new(format!("the generator of `{path}` gave nothing that can be a file"))
         .hint("end it with text, bytes, data or an image"))
@@ -37,9 +37,4 @@ pub(super) fn folder(value: &Dynamic, folder: &SourcePath) -> Result<Vec<(String
         .iter()
         .map(|(name, value)| Ok((name.to_string(), file(value, &folder.child(name))?)))
         .collect()
-}
-
-#[cfg(feature = "data")]
-fn handle(value: &Dynamic) -> Option<serde_json::Value> {
-    Some(value.read_lock::<asset_runtime::AssetPath>()?.as_str().into())
 }

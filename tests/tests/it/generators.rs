@@ -264,6 +264,10 @@ fn no_way_to_a_value_goes_stale() {
         r#"import read_text("word.in") as it; generate("a.txt", || it::WORD);"#,
         r#"import "old" as a; import "young" as b; import read_text("word.in") as it; generate("a.txt", || it::WORD);"#,
         r#"generate("a.txt", || { import "word" as word; word::WORD });"#,
+        r#"import "word" as word; fn pick(it) { word::WORD } let name = "pick"; generate("a.txt", || [0].map(name)[0]);"#,
+        r#"import "word" as word; fn get() { "own" } generate("a.txt", word::pointer());"#,
+        r#"let it = 0; it.tag = read_text("word.in").len(); generate("a.txt", || if it.tag == 3 { "old" } else { "young" });"#,
+        r#"fn make() { b::WORD; a::WORD } if read_text("word.in") == "old" { import "old" as a; import "young" as b; generate("a.txt", make); } else { import "old" as b; import "young" as a; generate("a.txt", make); }"#,
     ] {
         let project = script(lines);
         project.write(
@@ -276,12 +280,40 @@ fn no_way_to_a_value_goes_stale() {
         for word in ["old", "young"] {
             project.write("word.in", word);
             let module = r#"export const WORD = "?"; export let CLOSURE = || "?";
-                fn get() { "?" } fn declare() { generate("a.txt", || get()); }"#;
+                fn get() { "?" } fn pointer() { get } fn declare() { generate("a.txt", || get()); }"#;
             project.write("word.rhai", module.replace('?', word));
             let (assets, report) = project.build().cook();
             assert_eq!(report.errors, [], "{lines}");
             assert_eq!(assets.unwrap()[0].bytes, word.as_bytes(), "{lines}");
         }
+    }
+}
+
+/// Their places are line 1, column 112 and line 11, column 12.
+#[test]
+fn closures_that_differ_only_in_signs_are_told_apart() {
+    let (indent, lines) = (" ".repeat(100), "\n".repeat(10));
+    let project = script(&format!(
+        r#"let a = {indent}|| "-";{lines}let b = || "+";
+        generate("a.txt", if read_text("sign.in") == "-" {{ a }} else {{ b }});"#
+    ));
+    for sign in ["-", "+"] {
+        project.write("sign.in", sign);
+        assert_eq!(text(&project.cook(), "a.txt"), sign);
+    }
+}
+
+#[test]
+fn common_functions_take_what_people_write() {
+    for (body, expected) in [
+        (r#"exit("early"); "late""#, "early"),
+        (r#"`${random(2, 2.5) >= 2} ${random(-0.5, 0) < 0}`"#, "true true"),
+        (r#"`${asset("a/b.png") == asset("a\\b.png")} ${asset("a") != asset("b")}`"#, "true true"),
+        (r#"`${[asset("a.png")]}`"#, "[a.png]"),
+        (r#"let path = "ui\\a.png"; `${path.folder()} ${path.stem()}`"#, "ui a"),
+    ] {
+        let cooked = script(&format!(r#"generate("a.txt", || {{ {body} }});"#)).cook();
+        assert_eq!(text(&cooked, "a.txt"), expected, "{body}");
     }
 }
 

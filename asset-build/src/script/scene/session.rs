@@ -135,7 +135,9 @@ impl Session {
         let scene = &mut self.edit()?.scene;
         let copy = scene[mesh].clone();
         let copy = Id::push(&mut scene.meshes, copy);
-        self.likeness.iter_mut().for_each(|likeness| likeness.add_copy(mesh));
+        if let Some(likeness) = &mut self.likeness {
+            likeness.add_copy(mesh);
+        }
         Ok(copy)
     }
 

@@ -157,7 +157,9 @@ impl Sidecar<'_> {
         let entries =
             entries.map(|(key, it)| Ok((key.into(), self.value(it)?, Some(self.line(it)))));
         let mut options: Options = entries.collect::<Result<_>>()?;
-        nested.map(|key| options.take(key, Ok)).transpose()?;
+        if let Some(key) = nested {
+            options.take(key, Ok)?;
+        }
         Ok(options)
     }
 

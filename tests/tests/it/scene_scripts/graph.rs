@@ -176,6 +176,35 @@ fn a_copy_of_a_mesh_takes_a_material_of_its_own() {
     assert_eq!(answer(scene, body), json!([[true, false], [0, 1]]));
 }
 
+#[test]
+fn a_copy_of_a_mesh_is_deformed_like_the_original() {
+    let scene = json!({
+        "nodes": [
+            { "name": "Cape", "mesh": kit::SKINNED, "skin": 0 },
+            { "name": "Face", "mesh": kit::MORPHING, "weights": [0.5] },
+            { "name": "Bone" },
+        ],
+        "skins": [{ "joints": [2] }],
+        "animations": [{
+            "samplers": [{ "input": 0, "output": 0 }],
+            "channels": [{ "sampler": 0, "target": { "node": 1, "path": "weights" } }],
+        }],
+    });
+    let copied =
+        updated(scene.clone(), "for it in scene.nodes { it.mesh = it.mesh?.copy(); }").cook();
+    let model: Model = copied.get("a.gltf");
+    assert!(model.node("Cape").unwrap().skin().is_some());
+    assert_eq!(model.node("Face").unwrap().morph_weights(), [0.5]);
+    assert_eq!(copied.bytes("a.gltf"), updated(scene, "").cook().bytes("a.gltf"));
+}
+
+#[test]
+fn exit_ends_a_hook() {
+    let project = updated(rig(), r#"manifest.data("a", 1); exit(); manifest.data("b", 2);"#);
+    let paths = project.cook().paths();
+    assert!(paths.contains(&"a.gltf#a") && !paths.contains(&"a.gltf#b"), "{paths:?}");
+}
+
 #[cfg(feature = "texture")]
 #[test]
 fn a_material_takes_a_texture_from_a_script() {

@@ -9,9 +9,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::import::scene::graph::{Camera, Clip, Id, Light, Material, Mesh, Node};
 use crate::import::scene::parts::manifest::Group;
 use crate::import::scene::parts::value::{EntityId, Item, PrimitiveId, Value, for_items};
-use crate::script::scene::session::Shared;
-
 use crate::script::budget::check_memory;
+use crate::script::scene::session::Shared;
 
 macro_rules! convert_items {
     ($($variant:ident($id:ty) $noun:literal,)*) => {

@@ -9,8 +9,8 @@ use crate::diagnostic::Result;
 use crate::import::scene::graph::{Camera, Clip, Id, Light, Material, Mesh, Node, Props, Scene};
 use crate::import::scene::parts::value::Value;
 use crate::script::ScriptResult;
+use crate::script::json::from_json;
 use crate::script::scene::session::Session;
-use crate::script::values::from_json;
 
 /// Whose properties are meant.
 #[derive(Clone, Copy, PartialEq)]
