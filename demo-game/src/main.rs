@@ -57,7 +57,9 @@ fn exhibit(level: &Level) -> Result {
     println!("The computer drives a lap:");
     let mut race = Race::new(level);
     while race.laps.is_empty() && race.seconds() < 60.0 {
-        race.step(level, None).inspect(|event| println!("{event}"));
+        if let Some(event) = race.step(level, None) {
+            println!("{event}");
+        }
     }
     println!("It is in place {} of {}.", race.rank, race.cars.len());
     Ok(())

@@ -123,8 +123,11 @@ impl Game {
             KeyCode::KeyR if is_pressed => return self.restart(),
             _ => return,
         };
-        self.keys.remove(&letter);
-        self.keys.extend(is_pressed.then_some(letter));
+        if is_pressed {
+            self.keys.insert(letter);
+        } else {
+            self.keys.remove(&letter);
+        }
     }
 
     fn restart(&mut self) {

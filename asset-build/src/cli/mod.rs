@@ -64,7 +64,9 @@ impl Output {
     fn run(self, command: &Command) -> Result<ExitCode> {
         let ask = |selection, task| Session::open(selection)?.ask(task);
         match command {
-            Command::Init(init) => self.show(&found(json!(init::run(init)?)), print::changes),
+            Command::Init(init) => {
+                self.show(&found(serde_json::to_value(init::run(init)?)?), print::changes)
+            }
             Command::Build { out, shard, selection } => {
                 let out = out.as_ref().map(path::absolute).transpose()?;
                 let task = out.map(Task::Export).or(shard.map(Task::Shard));
@@ -111,7 +113,7 @@ impl Output {
     fn report(self, mut answer: Answer, out: &Path) -> Result<ExitCode> {
         if let Some(survey) = answer.found.take() {
             disk::update(&path::absolute(out)?, page::render(&survey, &answer.report)?.as_bytes())?;
-            answer.found = Some(json!({ "page": out }));
+            answer.found = Some(json!({ "page": out.to_string_lossy() }));
         }
         self.show(&answer, |_: Value| print::status("Wrote", out.display()))
     }

@@ -43,12 +43,15 @@ pub(super) fn report(Report { ran, cached, errors, warnings, .. }: &Report) {
 
 /// One line.
 pub(super) fn json(Answer { report, found, .. }: &Answer) -> String {
-    let describe = |fault: &Diagnostic| json!({ "path": fault.file().unwrap_or_default(), "line": fault.line(), "message": fault.to_string() });
+    let describe = |fault: &Diagnostic| {
+        let path = fault.file().unwrap_or_default();
+        json!({ "path": path, "line": fault.line(), "message": fault.to_string() })
+    };
     let scripts = report.scripts.iter();
     let scripts = scripts.map(
         |(path, (runs, time))| json!({ "path": path, "runs": runs, "seconds": time.as_secs_f64() }),
     );
-    let mut object = found.clone().unwrap_or_default();
+    let mut object = found.clone().filter(Value::is_object).unwrap_or_default();
     object["ran"] = report.ran.into();
     object["cached"] = report.cached.into();
     object["errors"] = report.errors.iter().map(describe).collect();
@@ -162,8 +165,11 @@ fn columns<const N: usize>(
         rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
     });
     rows.into_iter().map(move |row| {
-        let line: String =
-            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        // A width in a format string ends at 65,535, and a label or a define may be longer.
+        let pad = |(cell, width): (&String, usize)| {
+            format!("{cell}{}  ", " ".repeat(width - cell.chars().count()))
+        };
+        let line: String = row.iter().zip(widths).map(pad).collect();
         line.trim_end().into()
     })
 }

@@ -53,8 +53,8 @@ impl Embedding<'_> {
             records.move_into(packed);
         }
 
-        let (libraries, mut files) = match Format::of(&world.target).filter(|_| !self.through_rustc)
-        {
+        let format = Format::of(&world.target).filter(|_| !self.through_rustc);
+        let (libraries, mut files) = match format {
             Some(format) => (libraries::write(world, &records, format, self.folder)?, Vec::new()),
             None => (Vec::new(), statics::write(world, &records, self.folder, &mut source)?),
         };
@@ -65,22 +65,28 @@ impl Embedding<'_> {
         }
 
         let index = serde_json::to_vec(&index(listing, &records))?;
+        files.extend(self.write_for_macros(&source, &index)?);
+        remove_all_but(self.folder, files.into_iter().collect());
+        Ok(Embedded { libraries, digest: Digest::of(&(source, Digest::of_bytes(&index))) })
+    }
+
+    /// Writes the module's `source` and the `index`, and returns the files.
+    fn write_for_macros(&self, source: &str, index: &[u8]) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
         let mut write = |name: &str, content: &[u8]| {
             files.push(self.folder.join(name));
             disk::update(&self.folder.join(name), content)
         };
+        let lines: Vec<&str> = source.split_inclusive('\n').collect();
         let mut parts = String::new();
-        for (number, lines) in
-            source.split_inclusive('\n').collect::<Vec<_>>().chunks(PART_LINES).enumerate()
-        {
+        for (number, part) in lines.chunks(PART_LINES).enumerate() {
             let name = format!("assets-{number}.rs");
-            write(&name, lines.concat().as_bytes())?;
+            write(&name, part.concat().as_bytes())?;
             writeln!(parts, "{name}")?;
         }
         write(MODULE_FILE, parts.as_bytes())?;
-        write(INDEX_FILE, &index)?;
-        remove_all_but(self.folder, files.into_iter().collect());
-        Ok(Embedded { libraries, digest: Digest::of(&(source, Digest::of_bytes(&index))) })
+        write(INDEX_FILE, index)?;
+        Ok(files)
     }
 }
 

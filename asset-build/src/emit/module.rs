@@ -105,11 +105,10 @@ pub const fn folder() -> ::asset_runtime::Folder {{ ::asset_runtime::Folder::new
         writeln!(out, "unsafe extern \"C\" {{\n{statics}}}")?;
 
         // The structs of two shaders that clash could have one name, and neither has a constant.
-        if let [index] = module.shaders[..] {
-            self.listing.assets[index]
-                .product
-                .iter()
-                .for_each(|product| *out += &structs::declare(&product.structs));
+        if let [index] = module.shaders[..]
+            && let Some(product) = &self.listing.assets[index].product
+        {
+            structs::declare(&product.structs, out)?;
         }
         for (name, inner) in &module.modules {
             writeln!(out, "pub mod {name} {{")?;

@@ -8,14 +8,10 @@ use crate::import::gpu_struct::{GpuStruct, GpuType};
 const BYTEMUCK: &str = "::asset_runtime::internal::bytemuck";
 
 /// A `repr(C)` struct for each, whose offsets the compiler checks.
-pub(crate) fn declare(structs: &[GpuStruct]) -> String {
+pub(super) fn declare(structs: &[GpuStruct], out: &mut String) -> fmt::Result {
     let mut scope = Scope::default();
     let names: Vec<String> = structs.iter().map(|item| scope.claim(&item.name)).collect();
-    let mut out = String::new();
-    for (item, name) in structs.iter().zip(&names) {
-        write_struct(item, name, &names, &mut out).expect("a string takes any text");
-    }
-    out
+    structs.iter().zip(&names).try_for_each(|(item, name)| write_struct(item, name, &names, out))
 }
 
 fn write_struct(item: &GpuStruct, name: &str, names: &[String], out: &mut String) -> fmt::Result {
@@ -83,7 +79,7 @@ fn rust_type(ty: &GpuType, names: &[String]) -> String {
     }
 }
 
-/// Rust's keywords, then the names that a parameter cannot take or that derived code relies on.
+/// Besides the keywords: the names that a parameter cannot take, or that derived code relies on.
 const RESERVED: &str =
     "_ Self crate self super Err None Ok Some TypeWithoutPadding bool core u8 usize";
 

@@ -106,19 +106,21 @@ impl Request {
         let list = |world: &Arc<World>| Listing::make(world, Depth::Full);
         match &self.task {
             Task::Locate => (None, Tally::default()),
-            Task::Export(out) if let Some(package) = &self.pack_files => self
-                .run(project, |world| {
-                    pack_file::export(&list(world)?, package, out).map(|()| json!({}))
-                }),
             Task::Check => self.run(project, |world| list(world).map(|_| json!({}))),
-            Task::Export(out) => {
-                self.run(project, |world| export::run(world, out).map(|()| json!({})))
-            }
+            Task::Export(out) => self.run(project, |world| {
+                match &self.pack_files {
+                    Some(package) => pack_file::export(&list(world)?, package, out)?,
+                    None => export::run(world, out)?,
+                }
+                Ok(json!({}))
+            }),
             Task::Shard(shard) => {
                 self.run(project, |world| Ok(json!({ "shard": shard.cook(world)? })))
             }
             Task::List => self.run(project, |world| Ok(json!(survey::list(&list(world)?)))),
-            Task::Survey => self.run(project, |world| Ok(json!(survey::survey(&list(world)?)?))),
+            Task::Survey => {
+                self.run(project, |world| Ok(serde_json::to_value(survey::survey(&list(world)?)?)?))
+            }
             Task::Explain(subject) => self.run(project, |world| {
                 Ok(json!(explain::explain(&list(world)?, &subject.within(&project.roots))?))
             }),
@@ -150,8 +152,9 @@ impl Request {
         let found = Mutex::new(None);
         let (_, tally) = project.run(|world| {
             *found.lock().unwrap() = None;
-            let _shown = self.progress.then(|| progress::Line::show(world));
-            *found.lock().unwrap() = Some(work(world)?);
+            let result =
+                if self.progress { progress::shown(world, || work(world)) } else { work(world) };
+            *found.lock().unwrap() = Some(result?);
             Ok(Some(()))
         });
         (found.into_inner().unwrap(), tally)

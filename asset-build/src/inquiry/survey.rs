@@ -1,6 +1,6 @@
 //! Every asset, and what it costs.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
@@ -63,7 +63,7 @@ pub(crate) struct Timed {
 
 /// One row for each of the listing's assets, in its order.
 pub(super) fn list(listing: &Listing) -> List {
-    let mut constants: HashMap<usize, String> = emit::constants(listing);
+    let mut constants = emit::constants(listing);
     let row = |(index, asset): (usize, &Asset)| Row {
         path: asset.path.to_string(),
         constant: constants.remove(&index),

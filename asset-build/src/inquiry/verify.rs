@@ -42,13 +42,14 @@ pub(super) fn verify(
     let Some(fresh) = fresh else { return (None, tally) };
 
     let names: BTreeSet<&String> = cached.keys().chain(fresh.keys()).collect();
-    let differs = |name: &&&String| cached.get(**name) != fresh.get(**name);
-    let differing: Vec<String> = names.iter().filter(differs).map(|it| it.to_string()).collect();
+    let steps = names.len();
+    let differing = names.into_iter().filter(|&name| cached.get(name) != fresh.get(name));
+    let differing: Vec<String> = differing.cloned().collect();
     tally.errors.extend(differing.iter().map(|name| {
         Diagnostic::new(format!("{name} gave other bytes when it ran again")).hint(
             "have generators read only through their context, and use no clock or unseeded random \
              numbers; then empty the cache with `cargo assets gc --max-size 0`",
         )
     }));
-    (Some(json!(Verified { steps: names.len(), differing })), tally)
+    (Some(json!(Verified { steps, differing })), tally)
 }

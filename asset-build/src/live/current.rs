@@ -7,7 +7,7 @@ use super::snapshot::Snapshot;
 use super::tell;
 use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Project, World};
+use crate::engine::{Project, Tally, World};
 use crate::source_path::SourcePath;
 
 pub(super) struct Current {
@@ -20,8 +20,9 @@ struct State {
     /// An error until there has been a plan that could be trusted.
     snapshot: Result<Arc<Snapshot>>,
     generation: u64,
-    /// Plans are counted: how many there must have been to cover all saves, and how many there were.
+    /// How many plans it takes to cover all saves so far.
     due: u64,
+    /// How many plans were begun, and how many of those are finished.
     begun: u64,
     done: u64,
     /// What was saved since the latest plan was begun.
@@ -31,11 +32,24 @@ struct State {
     warnings: BTreeSet<Diagnostic>,
 }
 
+/// The snapshots around a new plan. There is none until some plan could be trusted.
+pub(super) struct Replanned {
+    pub before: Option<Arc<Snapshot>>,
+    pub after: Option<Arc<Snapshot>>,
+}
+
 impl Current {
     pub fn new(project: Result<Project>) -> Self {
-        let snapshot = Err(Diagnostic::new("there is no plan yet"));
-        let (generation, begun, done, saved, errors, warnings) = Default::default();
-        let state = State { snapshot, generation, due: 1, begun, done, saved, errors, warnings };
+        let state = State {
+            snapshot: Err(Diagnostic::new("there is no plan yet")),
+            generation: 0,
+            due: 1,
+            begun: 0,
+            done: 0,
+            saved: BTreeSet::new(),
+            errors: BTreeSet::new(),
+            warnings: BTreeSet::new(),
+        };
         Self { project, state: Mutex::new(state), turned: Condvar::new() }
     }
 
@@ -71,19 +85,19 @@ impl Current {
         state.snapshot.clone()
     }
 
-    /// Waits until a plan is due, and makes it. Returns the snapshots before and after.
-    pub fn plan(&self) -> [Result<Arc<Snapshot>>; 2] {
+    /// Waits until a plan is due, and makes it.
+    pub fn plan(&self) -> Replanned {
         let before = {
             let mut state = self.wait_until(|state| state.due > state.begun);
             state.begun += 1;
             state.saved.clear();
-            state.snapshot.clone()
+            state.snapshot.clone().ok()
         };
-        let earlier = before.as_ref().ok().map(|snapshot| &*snapshot.world);
+        let earlier = before.as_ref().map(|snapshot| &*snapshot.world);
         let world = self.project().and_then(|it| it.world_after(earlier)).map(Arc::new);
-        let (listing, errors, warnings) = match &world {
+        let (listing, Tally { errors, warnings, .. }) = match &world {
             Ok(world) => outline(world),
-            Err(error) => (None, [error.clone()].into(), BTreeSet::new()),
+            Err(error) => (None, Tally::failed(error.clone())),
         };
 
         let state = &mut *self.lock();
@@ -103,7 +117,7 @@ impl Current {
         }
         state.done = state.begun;
         self.turned.notify_all();
-        [before, state.snapshot.clone()]
+        Replanned { before, after: state.snapshot.clone().ok() }
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
@@ -133,10 +147,9 @@ impl State {
     }
 }
 
-/// A listing, errors and warnings. With a fault in `build.rhai` any asset might get the wrong
-/// settings, so there is no listing.
-fn outline(world: &Arc<World>) -> (Option<Listing>, BTreeSet<Diagnostic>, BTreeSet<Diagnostic>) {
+/// With a fault in `build.rhai` any asset might get the wrong settings, so there is no listing.
+fn outline(world: &Arc<World>) -> (Option<Listing>, Tally) {
     let listing = Listing::make(world, Depth::Outline).map_err(|error| world.error(error));
     let tally = std::mem::take(&mut *world.tally());
-    (listing.ok().filter(|listing| listing.plan.has_all_rules), tally.errors, tally.warnings)
+    (listing.ok().filter(|listing| listing.plan.has_all_rules), tally)
 }

@@ -19,7 +19,6 @@ use std::{io, process, thread};
 use asset_runtime::wire::Request;
 
 use self::current::Current;
-use self::lane::Lane;
 use self::server::Server;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Project;
@@ -30,14 +29,14 @@ use crate::sources::watch::Watcher;
 pub(crate) fn serve(project: Result<Project>, threads: Option<NonZeroUsize>) -> ! {
     let run = || -> Result<()> {
         let planning = Pool::new(threads, None)?;
-        let lanes = [Lane::new(threads)?, Lane::new(threads)?];
         let (uploading, uploads) = mpsc::sync_channel(1);
         // The threads below live as long as the process.
-        let server = &*Box::leak(Box::new(Server::new(Current::new(project), lanes, uploading)));
+        let server = &*Box::leak(Box::new(Server::new(Current::new(project), threads, uploading)?));
 
         match server.current.project().map(|it| Watcher::new(&it.roots, &it.outputs)) {
             Ok(Ok(watcher)) => spawn(move || server.watch(watcher)),
             Ok(Err(error)) => tell("warning", &error),
+            // Each request is answered with this error.
             Err(_) => {}
         }
         spawn(move || planning.run(|| server.keep_planning()));

@@ -1,6 +1,7 @@
 //! Decides what to cook, and how soon.
 
 use std::collections::{BTreeSet, HashMap};
+use std::num::NonZeroUsize;
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -9,7 +10,7 @@ use asset_runtime::wire::{Described, Name, Reply, Request};
 use asset_runtime::{AssetPath, FindError, Kind, LoadError};
 
 use super::batch::Batch;
-use super::current::Current;
+use super::current::{Current, Replanned};
 use super::lane::Lane;
 use super::runs::Runs;
 use super::snapshot::{Part, Readers, Snapshot, describe, name_of};
@@ -47,11 +48,17 @@ enum Cause {
 impl Server {
     pub fn new(
         current: Current,
-        [urgent, background]: [Lane; 2],
+        threads: Option<NonZeroUsize>,
         uploading: SyncSender<()>,
-    ) -> Self {
-        let (runs, tracker) = Default::default();
-        Self { current, runs, tracker, urgent, background, uploading }
+    ) -> Result<Self> {
+        Ok(Self {
+            current,
+            runs: Runs::default(),
+            tracker: Mutex::default(),
+            urgent: Lane::new(threads)?,
+            background: Lane::new(threads)?,
+            uploading,
+        })
     }
 
     pub fn handle(&'static self, request: Request) {
@@ -86,7 +93,7 @@ impl Server {
     /// The second step after each save.
     pub fn keep_planning(&'static self) {
         loop {
-            let [before, Ok(after)] = self.current.plan() else { continue };
+            let Replanned { before, after: Some(after) } = self.current.plan() else { continue };
             let _ = self.uploading.try_send(());
             let held = self.tracker().names();
             for mut batch in Batch::by_job(&after, held) {
@@ -99,8 +106,8 @@ impl Server {
                 }
             }
 
-            let Ok(before) = before else { continue };
-            let [old, new] = [&before, &after].map(|snapshot| &snapshot.listing);
+            let Some(before) = before else { continue };
+            let (old, new) = (&before.listing, &after.listing);
             let changed = new.plan.world.files.changed_since(&old.plan.world.files);
             self.announce(&after, &changed, |asset| {
                 let earlier = old.index_of(&asset.path).map(|index| &old.assets[index]);
@@ -113,7 +120,9 @@ impl Server {
     pub fn finish_uploads(&self) {
         if let Some(remote) = self.current.project().ok().and_then(|it| it.remote.as_ref()) {
             remote.finish_uploads();
-            remote.take_warning().inspect(|warning| tell("warning", warning));
+            if let Some(warning) = remote.take_warning() {
+                tell("warning", &warning);
+            }
         }
     }
 
@@ -198,8 +207,10 @@ impl Server {
         if !news.overtaken.is_empty() {
             self.enqueue(Batch::new(news.overtaken), cause);
         }
-        // The build has warned of a limit that cannot be read.
-        let _ = snapshot.map(|snapshot| snapshot.world.cache.keep_small());
+        if let Some(snapshot) = snapshot {
+            // The build has warned of a limit that cannot be read.
+            let _ = snapshot.world.cache.keep_small();
+        }
         let _ = self.uploading.try_send(());
         let unheard = news.errors.iter().filter(|error| !self.current.has_reported(error));
         unheard.for_each(|error| tell("error", error));

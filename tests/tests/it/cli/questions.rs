@@ -41,6 +41,32 @@ fn a_mistake_exits_with_1_and_keeps_to_json() {
     assert_says(report["errors"][0]["message"].as_str().unwrap(), &["there is no folder"]);
 }
 
+#[cfg(feature = "obj")]
+#[test]
+fn a_label_of_any_length_is_listed() {
+    let triangle = format!("o {}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "a".repeat(70_000));
+    let rules = r#"scene_script("a.obj", "std/split");"#;
+    let project = Project::with(&[("a.obj", &triangle), ("build.rhai", rules)]);
+    assert_says(&on_root(&project, &["list"]).text(0), &["a.obj#aaa"]);
+}
+
+#[cfg(feature = "obj")]
+#[test]
+fn inspect_survives_a_script_of_the_users_in_place_of_its_own() {
+    let script = r#"fn update_manifest(scene, manifest) { manifest.data("scene", 5); }"#;
+    let project = Project::with(&[("a.obj", "v 0 0 0\n"), ("std/inspect.rhai", script)]);
+    assert_eq!(on_root(&project, &["inspect", "a.obj"]).json(0)["errors"], json!([]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_may_have_a_name_that_is_not_unicode() {
+    let project = Project::with(&[("a.txt", "")]);
+    let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(b"caf\xe9.html");
+    on_root(&project, &["report"]).arg("--out").arg(name).text(0);
+    assert!(project.beside("").join(name).is_file());
+}
+
 #[test]
 fn colour_is_off_in_a_pipe_unless_asked_for() {
     let project = Project::with(&[("a.txt", "")]);
