@@ -105,6 +105,8 @@ fn cause(error: EvalAltResult, engine: &rhai::Engine) -> Diagnostic {
             Diagnostic::new("a closure uses the variable that it is called through")
                 .hint("put what comes before the call into a variable of its own")
         }
+        error @ EvalAltResult::ErrorDotExpr(..) => Diagnostic::new(error)
+            .hint("check its spelling; the reference marks with `=` what can be assigned"),
         EvalAltResult::ErrorStackOverflow(_) => nests_too_deeply(),
         error => Diagnostic::new(error),
     }

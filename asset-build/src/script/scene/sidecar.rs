@@ -193,7 +193,9 @@ impl Sidecar<'_> {
     /// Reads the path in `{ asset = "PATH" }`, which is relative to the sidecar.
     fn asset(&self, text: &str) -> Result<AssetPath> {
         let (source, rest) = text.split_at(text.find(['?', '#']).unwrap_or(text.len()));
-        let source = self.path.folder().join(source)?;
-        Ok(format!("{}{rest}", AssetPath::plain(source.as_str())).parse()?)
+        // `text` has the escapes of an asset path already, so only the folder gets them here.
+        let folder = AssetPath::plain(self.path.folder().as_str());
+        let source = SourcePath::composed(folder.as_str()).join(source)?;
+        Ok(format!("{source}{rest}").parse()?)
     }
 }

@@ -44,9 +44,11 @@ fn a_mistake_exits_with_1_and_keeps_to_json() {
 #[cfg(feature = "obj")]
 #[test]
 fn a_label_of_any_length_is_listed() {
-    let triangle = format!("o {}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "a".repeat(70_000));
-    let rules = r#"scene_script("a.obj", "std/split");"#;
-    let project = Project::with(&[("a.obj", &triangle), ("build.rhai", rules)]);
+    let script = r#"fn update_manifest(scene, manifest) {
+        let label = ""; label.pad(70000, "a"); manifest.data(label, 1); }"#;
+    let rules = r#"scene_script("a.obj", "long");"#;
+    let project =
+        Project::with(&[("a.obj", "v 0 0 0\n"), ("long.rhai", script), ("build.rhai", rules)]);
     assert_says(&on_root(&project, &["list"]).text(0), &["a.obj#aaa"]);
 }
 

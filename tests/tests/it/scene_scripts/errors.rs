@@ -10,6 +10,7 @@ fn each_mistake_has_its_line_its_scene_and_its_cause() {
     let scene = json!({ "nodes": [{ "name": "Top", "children": [1] }, { "name": "Cube", "mesh": kit::CUBE }] });
     let cases: &[(&str, &[&str])] = &[
         ("cube.nmae", &["`Node` has no property `nmae`", "did you mean `name`"]),
+        ("cube.nmae = 1", &["nmae", "check its spelling"]),
         ("cube.children = []", &["children"]),
         ("manifest.meshes(1)", &["there is no function `meshes (Manifest, i64)`"]),
         (r#"scene.node("Cub")"#, &["did you mean `Cube`"]),

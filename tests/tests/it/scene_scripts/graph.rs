@@ -93,6 +93,14 @@ fn no_write_is_lost_on_any_way_to_a_node() {
 }
 
 #[test]
+fn a_property_may_be_called_tag() {
+    let scene = json!({ "nodes": [{ "extras": { "tag": "enemy" } }, {}] });
+    let body = "let nodes = scene.nodes; let before = nodes.map(|node| node.props.tag);
+        let last = nodes[1]; last.props.tag = 7; [before, last.props]";
+    assert_eq!(answer(scene, body), json!([["enemy", null], { "tag": 7 }]));
+}
+
+#[test]
 fn a_closure_can_use_the_handle_that_it_is_called_through() {
     let body = r#"
         let arm = scene.node("Arm");

@@ -40,7 +40,7 @@ clip = "Sail"
 
 [groups.stats]
 kind = "data"
-value = { crew = 12, speed = 1_0.5 }
+value = { crew = 12, speed = 10.5 }
 
 [groups.boat]
 kind = "prefab"
@@ -59,7 +59,11 @@ components.Chime = { song = { asset = "../song.txt" } }
 
 #[test]
 fn a_sidecar_states_groups_in_place_of_the_model() {
-    for text in [GROUPS.into(), format!("\u{feff}{}", GROUPS.replace('\n', "\r\n"))] {
+    for text in [
+        GROUPS.into(),
+        format!("\u{feff}{}", GROUPS.replace('\n', "\r\n")),
+        GROUPS.replace("10.5", "1_0.5"),
+    ] {
         let cooked = ship(&[(SIDECAR, &text), ("song.txt", "ding")]).cook();
         let path = |label| format!("fleet/ship.gltf#{label}");
         assert_eq!(cooked.paths()[..5], ["boat", "hull", "sail", "solid", "stats"].map(path));
@@ -104,6 +108,18 @@ fn a_sidecars_script_starts_from_its_groups() {
     assert_eq!(
         cooked.paths(),
         ["", "#Hull", "#Mast", "#clip/Sail"].map(|it| format!("fleet/ship.gltf{it}"))
+    );
+}
+
+#[test]
+fn a_handle_in_a_sidecar_has_the_escapes_of_an_asset_path() {
+    let sidecar =
+        "[groups.a]\nkind = 'data'\nvalue = [{ asset = 'take %231.txt' }, { asset = '5%.txt' }]";
+    let cooked =
+        ship(&[(SIDECAR, sidecar), ("fleet/take #1.txt", ""), ("fleet/5%.txt", "")]).cook();
+    assert_eq!(
+        data(&cooked, "fleet/ship.gltf#a"),
+        json!(["fleet/take %231.txt", "fleet/5%25.txt"])
     );
 }
 

@@ -41,6 +41,12 @@ impl Owner {
 pub(super) fn register(module: &mut Module) {
     Class::<Owner>::new(module, "Props")
         .shown_as(|it, id| serde_json::Value::Object(read(it, id).clone()).to_string())
+        // Rhai gives every value a `tag` of its own, which would hide the artist's.
+        .field(
+            "tag",
+            |it, id| read(it, id).get("tag").into(),
+            |it, id, tag| set(it, id, "tag", tag),
+        )
         .method("keys", &[0], |it, id, _| Ok(read(it, id).keys().cloned().collect()))
         .method("values", &[0], |it, id, _| Ok(read(it, id).values().collect()))
         .method("len", &[0], |it, id, _| Ok(read(it, id).len().into()))
