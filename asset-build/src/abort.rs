@@ -28,6 +28,18 @@ pub(crate) fn naming<R>(file: &SourcePath, work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Ends the process as an abort would, for work that nothing else can stop.
+#[cfg(feature = "shader")]
+pub(crate) fn stop(error: crate::diagnostic::Diagnostic) -> ! {
+    #[cfg(unix)]
+    if let Some(json) = handler::JSON.get() {
+        handler::write(json.out.as_raw_fd(), (json.render)(error).as_bytes());
+        std::process::exit(1);
+    }
+    eprintln!("error: {error}");
+    std::process::exit(1)
+}
+
 /// Unlike `thread::current`, this never allocates.
 fn this_thread() -> usize {
     thread_local!(static MARK: u8 = const { 0 });
@@ -49,10 +61,12 @@ mod handler {
 
     /// The handler may not allocate, and has next to no stack, so its words are made beforehand.
     static TEXT: OnceLock<Vec<String>> = OnceLock::new();
-    static JSON: OnceLock<Json> = OnceLock::new();
+    pub(super) static JSON: OnceLock<Json> = OnceLock::new();
 
-    struct Json {
-        out: Box<dyn AsRawFd + Send + Sync>,
+    pub(super) struct Json {
+        pub out: Box<dyn AsRawFd + Send + Sync>,
+        #[cfg_attr(not(feature = "shader"), expect(dead_code))]
+        pub render: fn(Diagnostic) -> String,
         around_names: Vec<String>,
         /// For an abort while no file is being worked on.
         nameless: String,
@@ -61,10 +75,10 @@ mod handler {
     /// Has any abort from now on write its error to `out`, as the JSON that `render` makes of it.
     pub(crate) fn answer_in_json(
         out: impl AsRawFd + Send + Sync + 'static,
-        render: impl Fn(Diagnostic) -> String,
+        render: fn(Diagnostic) -> String,
     ) {
         let (nameless, around_names) = (render(stopped()), around_names(render));
-        JSON.get_or_init(|| Json { out: Box::new(out), around_names, nameless });
+        JSON.get_or_init(|| Json { out: Box::new(out), render, around_names, nameless });
         install();
     }
 
@@ -136,7 +150,7 @@ mod handler {
         }
     }
 
-    fn write(out: RawFd, bytes: &[u8]) {
+    pub(super) fn write(out: RawFd, bytes: &[u8]) {
         // SAFETY: the pointer and the length are those of one slice.
         unsafe { libc::write(out, bytes.as_ptr().cast(), bytes.len()) };
     }

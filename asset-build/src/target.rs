@@ -58,6 +58,9 @@ impl Target {
             ("i386", "x86"),
             ("i586", "x86"),
             ("i686", "x86"),
+            ("mips64", "mips64"),
+            ("mipsel", "mips"),
+            ("sparcv9", "sparc64"),
             ("riscv32", "riscv32"),
             ("riscv64", "riscv64"),
             ("powerpc64", "powerpc64"),
@@ -73,6 +76,7 @@ impl Target {
         match parts[..] {
             _ if has("android") => "android",
             _ if has("darwin") => "macos",
+            _ if has("nintendo") => "horizon",
             _ if has("linux") => "linux",
             _ if has("wasi") => "wasi",
             _ if has("none") => "none",

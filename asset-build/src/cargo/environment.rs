@@ -130,7 +130,9 @@ impl Environment {
     pub fn must_bundle(&self) -> bool {
         let text = fs::read_to_string(&self.manifest).unwrap_or_default();
         let manifest: toml::Table = text.parse().unwrap_or_default();
-        let types = manifest.get("lib").and_then(|lib| lib.get("crate-type")?.as_array());
+        // Editions before 2024 also take the second spelling.
+        let list = |key| manifest.get("lib")?.get(key)?.as_array();
+        let types = list("crate-type").or_else(|| list("crate_type"));
         let is = |name: &str| types.is_some_and(|types| types.contains(&name.into()));
         let has = |path| self.manifest.with_file_name(path).exists();
         let is_program =

@@ -110,7 +110,8 @@ impl Modules {
         state.loading.pop();
         let module = module?;
         state.loaded.insert(path.clone(), (module.clone(), queries));
-        Ok(module)
+        // Rhai indexes every path through a module's imports, all in one operation.
+        super::budget::check_time().map(|()| module)
     }
 
     /// The module of each `import` in `scripts` that has run.

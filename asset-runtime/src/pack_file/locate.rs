@@ -48,9 +48,9 @@ fn program() -> Option<PathBuf> {
 /// The binary holds no absolute path, only one `within` the profile's folder. So a game that is
 /// copied elsewhere misses its pack file on the developer's machine as it would on a player's.
 fn build_folder(program: &Path, within: &str) -> Option<PathBuf> {
-    // Tests and examples lie one level below the profile's folder, as `deps` does.
+    // Tests and examples lie below the profile's folder: since Cargo 1.100, in `build/NAME/HASH/out`.
     let near = |folder: &Path| {
-        folder.ancestors().take(2).map(|profile| profile.join(within)).find(|it| it.is_dir())
+        folder.ancestors().take(5).map(|profile| profile.join(within)).find(|it| it.is_dir())
     };
     // Doctests lie elsewhere, and so does the game where `build.build-dir` is set.
     let from_cargo = || env::split_paths(&env::var_os(LIBRARY_PATH)?).find_map(|it| near(&it));

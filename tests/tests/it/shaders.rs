@@ -118,6 +118,31 @@ fn glslang_accepts_the_glsl_and_the_hlsl() {
 }
 
 #[test]
+fn a_vertex_shader_can_draw_points() {
+    let code = samples_in("glsl").cook().get::<Shader>("lit.wgsl").bytes().to_vec();
+    assert_says(str::from_utf8(&code).unwrap(), &["gl_PointSize = 1.0"]);
+
+    // In the SPIR-V specification: `OpDecorate` of four words, `BuiltIn` and `PointSize`.
+    let shader: Shader = samples_in("spirv").cook().get("lit.wgsl");
+    let ShaderCode::SpirV(words) = shader.code() else { panic!("this is not SPIR-V") };
+    assert!(words.windows(4).any(|words| matches!(words, [0x4_0047, _, 11, 1])));
+}
+
+#[test]
+fn hlsl_takes_the_number_of_workgroups_from_a_buffer() {
+    let hlsl = |builtin: &str| {
+        let text = format!(
+            "struct In {{ @builtin({builtin}) n: vec3u }}\nvar<private> p: vec3u;
+            @compute @workgroup_size(1) fn main(in: In) {{ p = in.n; }}"
+        );
+        let project = Project::with(&[("a.wgsl", &text), ("a.wgsl.asset.toml", "language = 'hlsl'")]);
+        String::from_utf8(project.cook().bytes("a.wgsl").to_vec()).unwrap()
+    };
+    assert_says(&hlsl("num_workgroups"), &["register(b0, space253)", "p = uint3(_NagaConstants."]);
+    assert!(!hlsl("workgroup_id").contains("space253"));
+}
+
+#[test]
 fn metal_code_binds_each_resource_at_its_slot() {
     let shader: Shader = samples_in("msl").cook().get("lit.wgsl");
     let ShaderCode::Msl(code) = shader.code() else { panic!("this is not MSL") };

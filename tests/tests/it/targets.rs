@@ -1,11 +1,12 @@
 //! One project and one `build.rhai`, cooked for a desktop, a phone, a browser and a headset.
 
 use std::fs;
+use std::process::Command;
 
 use asset_runtime::{
     AstcBlock, AstcChannel, Atlas, BindingKind, Shader, ShaderLanguage, Texture, TextureFormat,
 };
-use asset_tests::{Project, files, fixture, target};
+use asset_tests::{Project, assert_says, files, fixture, target};
 use image::{Rgb, RgbImage};
 
 const SOURCE_SIDE: u32 = 256;
@@ -156,5 +157,26 @@ fn no_output_holds_the_full_size_source_of_a_downscaled_texture() {
         assert_eq!(sides, expected, "{}", platform.triple);
         // The model, the shader and the list of assets together have no room for a picture.
         assert!(other_bytes < (SOURCE_SIDE * SOURCE_SIDE / 4) as usize, "{other_bytes} bytes");
+    }
+}
+
+#[test]
+fn arch_and_os_are_spelled_as_rustc_spells_them() {
+    for triple in [
+        "aarch64-apple-ios-sim",
+        "aarch64-nintendo-switch-freestanding",
+        "armv6k-nintendo-3ds",
+        "armv7-linux-androideabi",
+        "armv7-sony-vita-newlibeabihf",
+        "i686-pc-windows-msvc",
+        "mips64el-unknown-linux-gnuabi64",
+        "mipsel-sony-psp",
+        "sparcv9-sun-solaris",
+        "wasm32-wasip2",
+    ] {
+        let rustc = Command::new("rustc").args(["--print", "cfg", "--target", triple]).output();
+        let (cfg, target) = (String::from_utf8(rustc.unwrap().stdout).unwrap(), target(triple));
+        let (arch, os) = (target.arch(), target.os());
+        assert_says(&cfg, &[&format!("target_arch={arch:?}"), &format!("target_os={os:?}")]);
     }
 }

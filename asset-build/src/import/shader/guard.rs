@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
-use std::{panic, process, thread};
+use std::{panic, thread};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source_path::SourcePath;
@@ -34,8 +34,7 @@ pub(super) fn run<T: Send>(
         if (0..SECONDS).all(|_| is_running()) {
             let error = Diagnostic::new(format!("the shader passed its time limit of {SECONDS} s"))
                 .hint("split its longest functions and its most deeply nested expressions");
-            eprintln!("error: {}", error.in_file(path));
-            process::exit(1);
+            abort::stop(error.in_file(path));
         }
         compiler.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
     })

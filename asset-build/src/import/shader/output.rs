@@ -8,11 +8,11 @@ use asset_runtime::ShaderLanguage;
 use naga::back::pipeline_constants::process_overrides;
 use naga::back::{PipelineConstants, glsl, hlsl, msl, spv};
 use naga::valid::ModuleInfo;
-use naga::{Module, ShaderStage};
+use naga::{Binding, BuiltIn, Module, ShaderStage};
 
 use super::Language;
 use super::slots::{Slots, Sort};
-use super::source::{Program, causes};
+use super::source::{Program, causes, inputs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::target::System;
 
@@ -99,8 +99,9 @@ fn write_spirv(module: &Module, info: &ModuleInfo, _: System) -> Written {
     let is_classic = module.entry_points.iter().all(|entry| is_classic(entry.stage));
     let options = spv::Options {
         lang_version: if is_classic { (1, 3) } else { (1, 4) },
-        // The default flags flip Y, and depend on how naga itself was compiled.
-        flags: spv::WriterFlags::CLAMP_FRAG_DEPTH,
+        // The default flags flip Y, and depend on how naga itself was compiled. WGSL cannot state
+        // a point's size, without which points are not drawn.
+        flags: spv::WriterFlags::CLAMP_FRAG_DEPTH | spv::WriterFlags::FORCE_POINT_SIZE,
         ..spv::Options::default()
     };
     let words = spv::write_vec(module, info, &options, None)?;
@@ -153,6 +154,13 @@ fn write_msl(module: &Module, info: &ModuleInfo, _: System) -> Written {
 
 fn write_hlsl(module: &Module, info: &ModuleInfo, _: System) -> Written {
     const IMMEDIATES_SPACE: u8 = 254;
+    const WORKGROUP_COUNT_SPACE: u8 = 253;
+
+    // HLSL has no such built-in. Without a buffer for it, naga would read the workgroup's own id.
+    let counts_workgroups = (module.entry_points.iter())
+        .flat_map(|entry| inputs(&module.types, entry))
+        .any(|(.., binding)| *binding == Some(Binding::BuiltIn(BuiltIn::NumWorkGroups)));
+    let in_space = |space| hlsl::BindTarget { space, ..Default::default() };
 
     // With no map, a binding's group is its register space.
     let options = hlsl::Options {
@@ -161,7 +169,8 @@ fn write_hlsl(module: &Module, info: &ModuleInfo, _: System) -> Written {
         } else {
             hlsl::ShaderModel::V6_0
         },
-        immediates_target: Some(hlsl::BindTarget { space: IMMEDIATES_SPACE, ..Default::default() }),
+        immediates_target: Some(in_space(IMMEDIATES_SPACE)),
+        special_constants_binding: counts_workgroups.then(|| in_space(WORKGROUP_COUNT_SPACE)),
         ..hlsl::Options::default()
     };
     let mut text = String::new();
@@ -189,7 +198,7 @@ fn write_glsl(module: &Module, info: &ModuleInfo, system: System) -> Written {
             System::MacOs => glsl::Version::Desktop(410),
             System::Windows | System::Other => glsl::Version::Desktop(430),
         },
-        writer_flags: glsl::WriterFlags::empty(),
+        writer_flags: glsl::WriterFlags::FORCE_POINT_SIZE,
         binding_map,
         ..glsl::Options::default()
     };

@@ -13,7 +13,7 @@ use naga::{
 
 use super::output::{Output, with_default_overrides};
 use super::slots::element_type;
-use super::source::Program;
+use super::source::{Program, inputs};
 
 pub(super) fn header(program: &Program, output: &Output, wgsl: &str) -> Vec<u8> {
     let module = &program.module;
@@ -73,18 +73,8 @@ impl Reflector<'_> {
 
     fn vertex_inputs(&mut self, entry: &naga::EntryPoint) -> Span<u8> {
         let types = &self.program.module.types;
-        let mut values = Vec::new();
-        if entry.stage == naga::ShaderStage::Vertex {
-            for argument in &entry.function.arguments {
-                match &types[argument.ty].inner {
-                    TypeInner::Struct { members, .. } => values.extend(
-                        members.iter().map(|member| (&member.name, member.ty, &member.binding)),
-                    ),
-                    _ => values.push((&argument.name, argument.ty, &argument.binding)),
-                }
-            }
-        }
-        let inputs = values.into_iter().filter_map(|(name, ty, binding)| {
+        let values = inputs(types, entry).filter(|_| entry.stage == naga::ShaderStage::Vertex);
+        let inputs = values.filter_map(|(name, ty, binding)| {
             let Some(naga::Binding::Location { location, .. }) = *binding else { return None };
             let (size, scalar) = types[ty].inner.vector_size_and_scalar()?;
             Some(VertexInput {

@@ -5,7 +5,7 @@ use std::error::Error;
 use std::iter;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
-use naga::{Module, Span};
+use naga::{Binding, EntryPoint, Handle, Module, Span, Type, TypeInner, UniqueArena};
 
 use super::expansion;
 use super::tokens::tokens;
@@ -78,6 +78,19 @@ impl Program {
         let program = Self { wgsl: Ok(source.text.clone()), source, module, info };
         Ok(Some(program).filter(|program| !program.module.entry_points.is_empty()))
     }
+}
+
+/// The name, type and binding of each argument, or of each member of one that is a struct.
+pub(super) fn inputs<'a>(
+    types: &'a UniqueArena<Type>,
+    entry: &'a EntryPoint,
+) -> impl Iterator<Item = (&'a Option<String>, Handle<Type>, &'a Option<Binding>)> {
+    entry.function.arguments.iter().flat_map(|argument| match &types[argument.ty].inner {
+        TypeInner::Struct { members, .. } => {
+            members.iter().map(|member| (&member.name, member.ty, &member.binding)).collect()
+        }
+        _ => vec![(&argument.name, argument.ty, &argument.binding)],
+    })
 }
 
 /// `text` is what the module was parsed from.

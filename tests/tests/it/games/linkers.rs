@@ -42,6 +42,17 @@ fn a_phone_without_its_encoders_names_the_feature() {
 }
 
 #[test]
+fn a_static_library_bundles_its_assets_under_either_spelling() {
+    let game = Game::new("spellings");
+    game.asset("a.txt", "");
+    let (script, manifest) = (build_script(&game), game.read("Cargo.toml"));
+    for (key, expected) in [("crate-type", "+bundle"), ("crate_type", "+bundle"), ("a", "-bundle")] {
+        game.write("Cargo.toml", format!("{manifest}[lib]\n{key} = ['staticlib']"));
+        assert_says(&String::from_utf8(script("x86_64-unknown-linux-gnu")).unwrap(), &[expected]);
+    }
+}
+
+#[test]
 fn each_systems_linker_keeps_the_named_asset_and_drops_the_other() {
     let Some(lld) = tool("lld") else { return };
     let game = Game::new("linkers");

@@ -104,6 +104,15 @@ a story in a pack file, a hint in the binary, 0
     let program = fs::read(game.build(PACKED)).unwrap();
     assert!(holds(&program, "a hint in the binary") && !holds(&program, "a story in a pack file"));
     assert_eq!(game.cargo(&format!("test {PACKED}")).matches("1 passed").count(), 2);
+
+    // Where Cargo 1.100 puts a test program.
+    let built = game.build(PACKED);
+    let nested = built.with_file_name("build/switched/0123456789abcdef/out/switched");
+    fs::create_dir_all(nested.parent().unwrap()).unwrap();
+    assert!(game.command("cp").args([&built, &nested]).status().unwrap().success());
+    let printed = game.command(&nested).env_clear().output().unwrap().stdout;
+    assert_says(&String::from_utf8_lossy(&printed), &[assets]);
+
     assert_eq!(game.run(&format!("{PACKED} --features dev")), format!("{assets}\n[]\n[]\n[]"));
 
     let game = game.env("ASSET_BUILD_EMBED", "include");

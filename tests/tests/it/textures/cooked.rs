@@ -3,6 +3,7 @@
 use asset_runtime::{Texture, TextureFormat as F};
 use asset_tests::pictures::{gradient, level, level_bytes, png};
 use asset_tests::{Project, corpus, target};
+use ktx2::{Format, TransferFunction, dfd};
 
 use super::{assert_refused, cook, project, size};
 
@@ -108,19 +109,68 @@ fn what_would_need_a_second_encoding_is_an_error() {
     );
 }
 
+/// A KTX2 file of 4 by 4 texels, laid out by hand from the specification.
+fn ktx2(format: Format, curve: TransferFunction, entry: &str, texels: &[u8]) -> Project {
+    let (mut basic, type_size) = dfd::Basic::from_format(format).unwrap();
+    basic.transfer_function = Some(curve);
+    let block = dfd::Block::Basic(basic).to_vec();
+    let mut entry = [&(entry.len() as u32).to_le_bytes(), entry.as_bytes()].concat();
+    entry.resize(entry.len().next_multiple_of(4), 0);
+    let (descriptor, keys, size) =
+        (4 + block.len() as u32, entry.len() as u32, texels.len() as u32);
+    let data = (104 + descriptor + keys).next_multiple_of(48);
+
+    let header = [format.value(), type_size, 4, 4, 0, 0, 1, 1, 0];
+    let index = [104, descriptor, 104 + descriptor, keys, 0, 0, 0, 0, data, 0, size, 0, size, 0];
+    let words = header.into_iter().chain(index).chain([descriptor]).flat_map(u32::to_le_bytes);
+    let mut file = Vec::from_iter(ktx2::MAGIC.into_iter().chain(words).chain(block).chain(entry));
+    file.resize(data as usize, 0);
+    project("a.ktx2", &[&file, texels].concat(), "")
+}
+
 #[test]
-fn a_ktx2_file_that_is_flipped_or_swizzled_is_refused() {
-    let plain = cook("a.png", &png(gradient([4, 4])), "");
-    // Each entry takes the place of the writer's name, and is as long.
-    let with = |entry: &[u8; 26]| {
-        let mut file = plain.bytes().to_vec();
-        let start = memchr::memmem::find(&file, b"KTXwriter").unwrap() - 4;
-        file[start..start + entry.len()].copy_from_slice(entry);
-        project("a.ktx2", &file, "")
-    };
-    with(b"\x12\0\0\0KTXorientation\0rd\0\0\0\0\0").cook();
-    assert_refused(&with(b"\x12\0\0\0KTXorientation\0ru\0\0\0\0\0"), &["a.ktx2: ", "`ru`"]);
-    assert_refused(&with(b"\x10\0\0\0KTXswizzle\0bgra\0\0\0\0\0\0\0"), &["a.ktx2: ", "`bgra`"]);
+fn a_ktx2_swizzle_is_applied_to_bytes() {
+    use TransferFunction as Curve;
+    // The first three are the specification's "Common Mappings".
+    for (format, curve, swizzle, stored, expected) in [
+        (Format::R8_UNORM, Curve::Linear, "000r", &[7][..], [0, 0, 0, 7]),
+        (Format::R8_UNORM, Curve::Linear, "rrr1", &[7], [7, 7, 7, 255]),
+        (Format::R8G8_UNORM, Curve::Linear, "rrrg", &[7, 8], [7, 7, 7, 8]),
+        (Format::R8_SRGB, Curve::SRGB, "rgba", &[7], [7, 0, 0, 255]),
+        (Format::R8G8B8A8_SRGB, Curve::SRGB, "rgb1", &[1, 2, 3, 4], [1, 2, 3, 255]),
+        (Format::B8G8R8A8_UNORM, Curve::Linear, "gbra", &[1, 2, 3, 4], [2, 1, 3, 4]),
+        (Format::A8B8G8R8_UNORM_PACK32, Curve::Linear, "rgba", &[1, 2, 3, 4], [1, 2, 3, 4]),
+    ] {
+        let project = ktx2(format, curve, &format!("KTXswizzle\0{swizzle}\0"), &stored.repeat(16));
+        let texture: Texture = project.cook().get("a.ktx2");
+        assert_eq!(texture.format(), F::Rgba8Unorm.with_srgb(curve == Curve::SRGB), "{format:?}");
+        assert_eq!(*texture.pixels(), expected.repeat(16), "{format:?} {swizzle}");
+    }
+    let red = ktx2(Format::R8_UNORM, Curve::Linear, "KTXswizzle\0r001\0", &[7; 16]);
+    assert_eq!(red.cook().get::<Texture>("a.ktx2").format(), F::R8Unorm);
+}
+
+#[test]
+fn a_ktx2_file_that_would_show_wrongly_is_refused() {
+    let with = |curve, entry| ktx2(Format::BC7_UNORM_BLOCK, curve, entry, &[0; 16]);
+    let linear = TransferFunction::Linear;
+    with(linear, "KTXorientation\0rd\0").cook();
+    assert_refused(&with(linear, "KTXorientation\0ru\0"), &["a.ktx2: ", "`ru`"]);
+    assert_refused(&with(linear, "KTXswizzle\0bgra\0"), &["a.ktx2: ", "`bgra`"]);
+    assert_refused(&with(TransferFunction::PQEOTF, "a\0"), &["a.ktx2: ", "transfer function"]);
+}
+
+#[test]
+fn alpha_is_exempt_from_the_srgb_curve() {
+    for format in [Format::R16G16B16A16_UNORM, Format::R16G16B16A16_SFLOAT] {
+        let cooked = ktx2(format, TransferFunction::SRGB, "a\0", &[0; 128]).cook();
+        let product = ktx2::Reader::new(cooked.bytes("a.ktx2")).unwrap();
+        let samples = product.basic_dfd().unwrap().sample_information.iter();
+        let is_linear = |it: &dfd::SampleInformation| {
+            it.channel_type_qualifiers.contains(dfd::ChannelTypeQualifiers::LINEAR)
+        };
+        assert_eq!(samples.map(is_linear).collect::<Vec<_>>(), [false, false, false, true]);
+    }
 }
 
 #[test]

@@ -200,6 +200,29 @@ fn script_time() {
     assert_refused(&rules(limited), &["build.rhai:1: ", "time limit of 0.1 s"]);
     let busy = "generate(`a`, || { for i in 0..1000000 {} `` }, #{ time_limit: 100000 });";
     assert_works(&rules(busy));
+
+    let doubling = rules("generate(`a`, || { import `60` as top; `` }, #{ time_limit: 0.1 });");
+    doubling.write("0.rhai", "");
+    for below in 0..60 {
+        let imports = format!("import `{below}` as a; import `{below}` as b;");
+        doubling.write(&format!("{}.rhai", below + 1), imports);
+    }
+    assert_refused(&doubling, &[".rhai:1: ", "time limit of 0.1 s"]);
+}
+
+#[test]
+fn shader_time() {
+    // naga reads the target of `+=` twice, so this would take it years.
+    let nested = format!("{}0{}", "(a[".repeat(30), "] += 1)".repeat(30));
+    let shader = one("a.comp", format!("#version 450\nvoid main() {{ int a[2]; {nested}; }}"));
+    let output = Command::new(env!("CARGO_BIN_EXE_cargo-assets-under-test"))
+        .args(["check", "--root", "assets", "--cache", "cache", "--json"])
+        .current_dir(shader.beside(""))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_says(&answer["errors"][0].to_string(), &["a.comp", "time limit of 20 s", "split"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::packing::{self, Layer, Packer};
+use super::packing::{Layer, Packer};
 use crate::diagnostic::Result;
 use crate::import::Inputs;
 use crate::import::scene::graph::{
@@ -79,7 +79,7 @@ pub(super) fn material(surface: Surface, packer: &mut Packer, inputs: &dyn Input
         )
     });
     let normal_map = surface.normal_map.or_else(|| {
-        surface.bump_map.and_then(|map| or_warn("bump map", packing::holding_normals(inputs, map)))
+        surface.bump_map.and_then(|map| or_warn("bump map", packer.holding_normals(inputs, map)))
     });
 
     let color = if surface.color.map.is_some() { Vec3::ONE } else { surface.color.value };

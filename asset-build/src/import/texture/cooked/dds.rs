@@ -3,7 +3,7 @@
 use asset_runtime::TextureFormat as F;
 use bytemuck::{Pod, Zeroable};
 
-use super::{Cooked, CookedFile, Texels, damaged, unsupported};
+use super::{Cooked, CookedFile, ONE, Texels, damaged, unsupported};
 use crate::diagnostic::Result;
 
 pub(super) const MAGIC: &[u8] = b"DDS ";
@@ -120,8 +120,8 @@ fn from_dxgi(number: u32) -> Result<(Texels, bool)> {
         81 => F::Bc4RSnorm,
         82 | 83 => F::Bc5RgUnorm,
         84 => F::Bc5RgSnorm,
-        87 | 91 => return Ok((Texels::BGRA, number == 91)),
-        88 | 93 => return Ok((Texels::Bytes(4, [2, 1, 0, 4]), number == 93)),
+        87 | 91 => return Ok((Texels::Bytes(4, [2, 1, 0, 3]), number == 91)),
+        88 | 93 => return Ok((Texels::Bytes(4, [2, 1, 0, ONE]), number == 93)),
         94 | 95 => F::Bc6hRgbUfloat,
         96 => F::Bc6hRgbFloat,
         97 | 98 => F::Bc7RgbaUnorm,
@@ -157,7 +157,7 @@ fn from_masks(header: &Header) -> Result<Texels> {
     let count = header.bits as usize / 8;
     let offset = |mask: u32| (0..count.min(4)).find(|byte| mask == 0xFF << (8 * byte));
     let [red, green, blue, alpha] = header.masks.map(offset);
-    let alpha = if header.format_flags & HAS_ALPHA != 0 { alpha } else { Some(count) };
+    let alpha = if header.format_flags & HAS_ALPHA != 0 { alpha } else { Some(ONE) };
     match (header.format_flags & (IS_RGB | IS_LUMINANCE), [red, green, blue, alpha]) {
         (IS_RGB, [Some(r), Some(g), Some(b), Some(a)]) if count <= 4 => {
             Ok(Texels::Bytes(count, [r, g, b, a]))

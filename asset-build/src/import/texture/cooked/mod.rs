@@ -50,15 +50,15 @@ pub(super) fn read(bytes: &[u8]) -> Option<Result<CookedFile>> {
 enum Texels {
     Gpu(TextureFormat),
     /// This many bytes each, with red, green, blue and alpha at these offsets. Not every GPU reads
-    /// such orders, so they become RGBA. An offset past the end stands for 255.
+    /// such orders, so they become RGBA. An offset may also be [`ZERO`] or [`ONE`].
     Bytes(usize, [usize; 4]),
 }
 
-impl Texels {
-    const RGB: Self = Self::Bytes(3, [0, 1, 2, 3]);
-    const BGR: Self = Self::Bytes(3, [2, 1, 0, 3]);
-    const BGRA: Self = Self::Bytes(4, [2, 1, 0, 3]);
+/// Offsets past any texel, for a channel that is not stored.
+const ONE: usize = 4;
+const ZERO: usize = 5;
 
+impl Texels {
     fn format(self) -> TextureFormat {
         match self {
             Self::Gpu(format) => format,
@@ -79,11 +79,15 @@ impl Texels {
     fn append(self, stored: &[u8], level: &mut Vec<u8>) {
         match self {
             Self::Gpu(_) => level.extend_from_slice(stored),
-            Self::Bytes(count, offsets) => level.extend(
-                stored
-                    .chunks_exact(count)
-                    .flat_map(|texel| offsets.map(|at| *texel.get(at).unwrap_or(&255))),
-            ),
+            Self::Bytes(count, offsets) => {
+                let channel = |texel: &[u8], at| match at {
+                    ZERO => 0,
+                    ONE => u8::MAX,
+                    _ => texel[at],
+                };
+                let texels = stored.chunks_exact(count);
+                level.extend(texels.flat_map(|texel| offsets.map(|at| channel(texel, at))));
+            }
         }
     }
 }

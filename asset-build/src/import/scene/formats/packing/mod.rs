@@ -19,11 +19,15 @@ pub(super) struct Layer<'a> {
     pub inverted: bool,
 }
 
-/// Makes each joined image once, however many materials share its maps.
+/// Decodes maps once for each use, however many materials share them.
 #[derive(Default)]
 pub(super) struct Packer {
     /// By the maps that went into them.
-    made: HashMap<String, ImageSource>,
+    made: HashMap<String, Result<ImageSource>>,
+    /// How many of those succeeded.
+    joined: usize,
+    /// By the image's name.
+    is_grey: HashMap<String, Result<bool>>,
 }
 
 impl Packer {
@@ -65,25 +69,28 @@ impl Packer {
         }
         let sources = layers.map(|it| it.map(|it| (name_of(&it.map.image), it.inverted)));
         let key = format!("{purpose} {sources:?}");
-        if !self.made.contains_key(&key) {
+        let name = format!("packed_{purpose}_{}", self.joined);
+        let image = self.made.entry(key).or_insert_with(|| {
             let [first, second] = layers.map(|layer| {
                 layer.map(|it| bytes_of(inputs, &it.map.image).map(|bytes| (bytes, it.inverted)))
             });
             let bytes = join([first.transpose()?, second.transpose()?])?.into();
-            let name = format!("packed_{purpose}_{}", self.made.len());
-            self.made.insert(key.clone(), ImageSource::Embedded { name, bytes });
-        }
-        Ok(TextureUse { image: self.made[&key].clone(), ..maps[0].clone() })
+            self.joined += 1;
+            Ok(ImageSource::Embedded { name, bytes })
+        });
+        Ok(TextureUse { image: image.clone()?, ..maps[0].clone() })
     }
-}
 
-/// The map, unless it is grey and so holds heights.
-pub(super) fn holding_normals(inputs: &dyn Inputs, map: TextureUse) -> Result<TextureUse> {
-    if pixels::is_grey(&bytes_of(inputs, &map.image)?)? {
-        return Err(Diagnostic::new(format!("`{}` holds heights", name_of(&map.image)))
-            .hint("bake it to a normal map"));
+    /// The map, unless it is grey and so holds heights.
+    pub fn holding_normals(&mut self, inputs: &dyn Inputs, map: TextureUse) -> Result<TextureUse> {
+        let name = name_of(&map.image);
+        let is_grey = || pixels::is_grey(&bytes_of(inputs, &map.image)?);
+        if self.is_grey.entry(name.into()).or_insert_with(is_grey).clone()? {
+            let error = Diagnostic::new(format!("`{name}` holds heights"));
+            return Err(error.hint("bake it to a normal map"));
+        }
+        Ok(map)
     }
-    Ok(map)
 }
 
 fn name_of(image: &ImageSource) -> &str {
