@@ -27,16 +27,23 @@ impl Digest {
         Self(hasher.finalize().into())
     }
 
-    /// Also writes what it reads.
-    pub fn of_copy(from: impl io::Read, to: impl io::Write) -> io::Result<Self> {
-        struct Tee<R, W>(R, W);
-        impl<R: io::Read, W: io::Write> io::Read for Tee<R, W> {
-            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-                let count = self.0.read(buffer)?;
-                self.1.write_all(&buffer[..count]).map(|()| count)
+    /// The hash of all that `write` writes to `file`.
+    pub fn of_written(
+        file: impl io::Write,
+        write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        struct Tee<W>(W, blake3::Hasher);
+        impl<W: io::Write> io::Write for Tee<W> {
+            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                self.0.write(bytes).inspect(|&count| _ = self.1.update(&bytes[..count]))
+            }
+
+            fn flush(&mut self) -> io::Result<()> {
+                self.0.flush()
             }
         }
-        Self::of_reader(Tee(from, to))
+        let mut tee = Tee(file, blake3::Hasher::new());
+        write(&mut tee).map(|()| Self(tee.1.finalize().into()))
     }
 
     /// Hashes a value through an encoding that is the same on every host.

@@ -15,10 +15,10 @@ const ACCESS_DENIED: i32 = 5;
 pub(crate) const SHARING_VIOLATION: i32 = 32;
 
 /// Fills a temporary file beside `path`, then renames it. Missing folders are made.
-pub(crate) fn replace_with(
+pub(crate) fn replace_with<T>(
     path: &Path,
-    fill: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>,
-) -> io::Result<()> {
+    fill: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<T>,
+) -> io::Result<T> {
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     // `make_in` leaves the permissions to the umask, where `tempfile_in` would make them private.
     let create = || {
@@ -32,14 +32,14 @@ pub(crate) fn replace_with(
         other => other?,
     };
     let mut writer = BufWriter::new(temporary.as_file_mut());
-    fill(&mut writer)?;
+    let result = fill(&mut writer)?;
     writer.flush()?;
     drop(writer);
     // On Windows, `persist` fails on a long path, and while anyone is reading the old file.
     let mut temporary = temporary.into_temp_path();
     rename(&temporary, path)?;
     temporary.disable_cleanup(true);
-    Ok(())
+    Ok(result)
 }
 
 /// Windows refuses while a virus scanner, an indexer or a game has either file open. That passes.

@@ -23,6 +23,9 @@ use crate::digest::Digest;
 use crate::disk;
 use crate::import::Content;
 
+/// BLAKE3 needs pieces of this size for its full speed.
+const PIECE: usize = 64 << 10;
+
 /// Bytes in the cache.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Blob {
@@ -109,10 +112,12 @@ impl Cache {
     /// Checks a blob while it goes to `path`, so that a large one is never in memory. On a failure,
     /// `path` is as it was, and [`Self::get`] tells whether the cache is at fault.
     pub fn copy(&self, blob: Blob, path: &Path) -> io::Result<()> {
-        let from = fs::File::open(self.location(blob))?;
-        disk::replace_with(path, |to| match Digest::of_copy(from, to)? == blob.digest {
-            true => Ok(()),
-            false => Err(io::ErrorKind::InvalidData.into()),
+        let mut from = io::BufReader::with_capacity(PIECE, fs::File::open(self.location(blob))?);
+        disk::replace_with(path, |to| {
+            match Digest::of_written(to, |to| io::copy(&mut from, to).map(drop))? == blob.digest {
+                true => Ok(()),
+                false => Err(io::ErrorKind::InvalidData.into()),
+            }
         })
     }
 

@@ -38,13 +38,13 @@ impl Contents {
         size_of::<Header>() as u64 + self.blobs.iter().map(with_row).sum::<u64>()
     }
 
-    /// Renames the new file over any old one, which a running game may have mapped.
-    pub fn write(&self, cache: &Cache, path: &Path) -> Result<()> {
-        disk::replace_with(path, |file| self.fill(cache, file))
+    /// Renames the new file over any old one, which a running game may have mapped. Returns its hash.
+    pub fn write(&self, cache: &Cache, path: &Path) -> Result<Digest> {
+        disk::replace_with(path, |file| Digest::of_written(file, |file| self.fill(cache, file)))
             .map_err(|error| disk::cannot_write(path, &error))
     }
 
-    fn fill(&self, cache: &Cache, file: &mut impl Write) -> io::Result<()> {
+    fn fill(&self, cache: &Cache, file: &mut dyn Write) -> io::Result<()> {
         let header = Header::new(self.length(), self.blobs.len() as u64, self.id);
         let mut piece = bytemuck::bytes_of(&header).to_vec();
         let mut append = |mut bytes: &[u8]| -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! Writes a package's pack files into a folder that may hold other files, other packages' too.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use asset_runtime::layout::pack_file::MAGIC;
@@ -73,14 +73,12 @@ fn update(
         return Err(in_the_way(&path));
     }
     let made_from = format!("{:.32}", Digest::of(&file.contents.blobs));
-    let hash = || world.digest_of_file(&path).map(|digest| digest.to_string());
-    let unchanged = earlier.filter(|it| it.made_from == made_from);
-    let blake3 = match unchanged.and_then(|earlier| hash().filter(|it| *it == earlier.blake3)) {
-        Some(hash) => hash,
-        None => {
-            file.contents.write(&world.cache, &path)?;
-            hash().ok_or_else(|| disk::cannot_write(&path, &io::ErrorKind::NotFound.into()))?
-        }
+    let is_intact = |it: &Exported| {
+        world.digest_of_file(&path).is_some_and(|hash| hash.to_string() == it.blake3)
+    };
+    let blake3 = match earlier.filter(|it| it.made_from == made_from && is_intact(it)) {
+        Some(earlier) => earlier.blake3.clone(),
+        None => file.contents.write(&world.cache, &path)?.to_string(),
     };
     Ok(Exported { file: file.name.clone(), bytes: file.contents.length(), blake3, made_from })
 }
