@@ -7,7 +7,6 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -142,9 +142,8 @@ impl Listing {
             plan.jobs.iter().cloned().partition(|job| job.settings.importer.is_outlined());
         keep_one_of_each(&mut first);
         let (assets, done, set_aside, materials, planned) = Default::default();
-let withheld = plan.withheld.clone();
-        let mut listing =
-            Self { plan, assets, withheld, done, set_aside, materials, planned };
+        let withheld = plan.withheld.clone();
+        let mut listing = Self { plan, assets, withheld, done, set_aside, materials, planned };
 
         let mut done: Vec<Done> = run_all(first).collect();
         listing.withhold_ingredients(&done);
@@ -234,7 +233,8 @@ let withheld = plan.withheld.clone();
     fn link(&mut self, textures: &mut Textures) {
         // Where an asset has failed, each handle to it would only repeat that.
         let quiet = self.plan.world.has_errors();
-        for (job, output) in outputs(&self.done) { for product in output.products.iter().filter(|product| !product.references.is_empty()) {
+        for (job, output) in outputs(&self.done) {
+            for product in output.products.iter().filter(|product| !product.references.is_empty()) {
                 let mut links = Vec::new();
                 for reference in &product.references {
                     match self.follow(textures, job, output, reference) {

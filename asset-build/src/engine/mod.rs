@@ -149,9 +149,9 @@ impl Project {
             remote: self.remote.clone(),
             offers: Arc::default(),
             recent: Arc::default(),
- tried: Tried::default(),
- built_in: self.libraries,
- tally: Arc::default(),
+            tried: Tried::default(),
+            built_in: self.libraries,
+            tally: Arc::default(),
         })
     }
 }

@@ -27,9 +27,7 @@ pub(super) fn of(world: &World, asset: &Asset) -> Option<PathBuf> {
         let source = match (asset.kind, &asset.job.source.input) {
             (Kind::Texture, Input::Atlas(_)) => None,
             (Kind::Texture, input) => Some(import::read(world, input)?),
-            (Kind::Sprite, _) => {
-                world.files.read(&asset.source()).transpose()?
-            }
+            (Kind::Sprite, _) => world.files.read(&asset.source()).transpose()?,
             #[cfg(feature = "scene")]
             (Kind::Model | Kind::Mesh, _) => {
                 return Ok(Some(super::clay::draw(&world.cache.get(product.blob)?)));

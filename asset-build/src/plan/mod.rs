@@ -50,7 +50,7 @@ pub(crate) struct Plan {
     pub has_all_rules: bool,
     /// The run of each generator, with the file or folder that it makes.
     pub generators: Vec<(SourcePath, Arc<Run>)>,
-    
+
     /// Each file that a generator took as an ingredient, and what that makes.
     consumed: BTreeMap<SourcePath, SourcePath>,
     sources: Sources,
@@ -93,7 +93,7 @@ impl Plan {
             sprites,
             has_all_rules,
             generators: generated.runs,
- consumed: generated.consumed,
+            consumed: generated.consumed,
             sources,
             stacks,
         };

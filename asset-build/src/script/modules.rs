@@ -121,6 +121,10 @@ impl Modules {
         imports.map(|(_, module)| module.clone()).collect()
     }
 
+    pub fn loaded(&self) -> Vec<Arc<Module>> {
+        self.state.lock().unwrap().loaded.values().map(|(module, _)| module.clone()).collect()
+    }
+
     /// How many of the scripts that have run, or are running, have a function called `name`.
     pub fn count_definers(&self, name: &str) -> usize {
         let state = self.state.lock().unwrap();

@@ -33,6 +33,10 @@ pub(super) fn key(call: &NativeCallContext, modules: &Modules, function: &FnPtr)
     if UNTRACEABLE.iter().any(|word| reach.words.contains(*word)) {
         return None;
     }
+    // A module's closure can change what it captured, at the bidding of any line of `build.rhai`.
+    if modules.loaded().iter().any(|module| module.iter_var().any(|(_, value)| can_change(value))) {
+        return None;
+    }
 
     let scripts = call.iter_namespaces().map(|script| script.id().map(SourcePath::composed));
     let scripts: Vec<SourcePath> = scripts.collect::<Option<_>>()?;
@@ -113,6 +117,14 @@ impl Reach<'_> {
         bodies.sort();
         bodies
     }
+}
+
+/// Whether a closure shares any part of `value`.
+fn can_change(value: &Dynamic) -> bool {
+    value.is_shared()
+        || value.read_lock::<Array>().is_some_and(|array| array.iter().any(can_change))
+        || value.read_lock::<Map>().is_some_and(|map| map.values().any(can_change))
+        || value.read_lock::<FnPtr>().is_some_and(|function| function.iter_curry().any(can_change))
 }
 
 fn without_closure_names(body: &str) -> String {

@@ -74,7 +74,7 @@ impl Sources {
             rayon::join(|| Stamps::load(stamp_file, start), || scan::scan(&roots, outputs));
         let (files, stamps) = (Arc::new(files?), Arc::new(stamps));
         let (saved, changed_meanwhile, observed) = Default::default();
-Ok(Self { roots, files, saved, stamps, changed_meanwhile, observed })
+        Ok(Self { roots, files, saved, stamps, changed_meanwhile, observed })
     }
 
     /// Takes over the hashes of the files that are as they were in an `earlier` listing.

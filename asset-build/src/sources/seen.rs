@@ -24,7 +24,8 @@ pub(crate) struct Seen {
 impl Sources {
     /// What has been seen so far.
     pub fn seen(&self) -> Seen {
-        let contents = self.files.par_iter().map(|(_, file)| file.as_ref().ok()?.digest.get().map(or_error));
+        let contents =
+            self.files.par_iter().map(|(_, file)| file.as_ref().ok()?.digest.get().map(or_error));
         Seen { names: self.names(), contents: contents.collect() }
     }
 

@@ -65,7 +65,8 @@ impl Stamp {
 
     fn at(self, location: &Path) -> Sighting {
         let fields = [self.size, self.modified, self.changed, self.inode];
-        Digest::of_parts(&[bytemuck::bytes_of(&fields), location.as_os_str().as_encoded_bytes()]).id()
+        Digest::of_parts(&[bytemuck::bytes_of(&fields), location.as_os_str().as_encoded_bytes()])
+            .id()
     }
 }
 

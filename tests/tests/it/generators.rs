@@ -266,6 +266,7 @@ fn no_way_to_a_value_goes_stale() {
         r#"generate("a.txt", || { import "word" as word; word::WORD });"#,
         r#"import "word" as word; fn pick(it) { word::WORD } let name = "pick"; generate("a.txt", || [0].map(name)[0]);"#,
         r#"import "word" as word; fn get() { "own" } generate("a.txt", word::pointer());"#,
+        r#"import "note" as note; let write = note::write; write.call(read_text("word.in")); generate("a.txt", || note::text);"#,
         r#"let it = 0; it.tag = read_text("word.in").len(); generate("a.txt", || if it.tag == 3 { "old" } else { "young" });"#,
         r#"fn make() { b::WORD; a::WORD } if read_text("word.in") == "old" { import "old" as a; import "young" as b; generate("a.txt", make); } else { import "old" as b; import "young" as a; generate("a.txt", make); }"#,
     ] {
@@ -274,6 +275,7 @@ fn no_way_to_a_value_goes_stale() {
             "relay.rhai",
             r#"import "word" as word; export const READ = read_text("word.in"); fn get() { word::get() }"#,
         );
+        project.write("note.rhai", r#"export let text = ""; export let write = |it| text = it;"#);
         for word in ["old", "young"] {
             project.write(&format!("{word}.rhai"), format!(r#"export const WORD = "{word}";"#));
         }

@@ -22,7 +22,8 @@ impl Amendment {
     pub fn of(part: &Listing, receipt: &Receipt) -> Option<Self> {
         let mut amendment = Self::default();
         for asset in &part.assets {
-            let index = receipt.assets.binary_search_by_key(&asset.path.as_str(), |it| it.0).ok()?;
+            let index =
+                receipt.assets.binary_search_by_key(&asset.path.as_str(), |it| it.0).ok()?;
             let (file, blob) = (receipt.assets[index].1, asset.product.as_ref()?.blob);
             let (_, earlier) = *receipt.files.get(file)?;
             if blob.size > earlier.size && budget::counts_in_a_total(&part.plan, asset) {

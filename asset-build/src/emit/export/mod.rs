@@ -80,7 +80,13 @@ fn write(listing: &Listing, out: &Path, earlier: Option<&Receipt>) -> Result<()>
     Ok(())
 }
 
-fn amend(world: &World, out: &Path, receipt: &mut Receipt, manifest: &[u8], amendment: &Amendment) -> Result<()> {
+fn amend(
+    world: &World,
+    out: &Path,
+    receipt: &mut Receipt,
+    manifest: &[u8],
+    amendment: &Amendment,
+) -> Result<()> {
     let text = manifest::with_sizes(manifest, &amendment.sizes);
     journal::begin(out, iter::empty())?;
     let files = amendment.files.par_iter();

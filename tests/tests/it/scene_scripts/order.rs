@@ -72,10 +72,8 @@ fn a_later_script_reads_and_changes_the_groups_of_an_earlier_one() {
     assert_eq!(shapes(&cooked.get::<Collider>("a.gltf#collider")), ["box"]);
     let prefab: Prefab = cooked.get("a.gltf#prefab");
     let entity = prefab.entities().next().unwrap();
-    assert_eq!(
-        format!("{:?}", entity.components().collect::<Vec<_>>()),
-        r#"[Health {"points":4}]"#
-    );
+    let components: Vec<_> = entity.components().map(|it| (it.name(), it.json())).collect();
+    assert_eq!(components, [("Health", r#"{"points":4}"#)]);
     assert_eq!(entity.mesh().unwrap().get().lods().len(), 1);
 }
 

@@ -62,7 +62,10 @@ fn files() -> Vec<(&'static str, Vec<Vec<u8>>)> {
             ],
         ),
         ("main.wgsl", texts(&[&importer("light"), &importer("dark"), &entry("0.5")])),
-        ("light.wgsl", texts(&[&shade("1.0"), &shade("2.0"), &[shade("1.0"), entry("3.0")].concat()])),
+        (
+            "light.wgsl",
+            texts(&[&shade("1.0"), &shade("2.0"), &[shade("1.0"), entry("3.0")].concat()]),
+        ),
         ("dark.wgsl", texts(&[&shade("0.0"), &shade("0.25"), "}"])),
     ]
 }
