@@ -15,6 +15,9 @@ use crate::{PATIENCE, eventually, tool, write};
 /// The password of every server. It must show up nowhere.
 pub const SECRET: &str = "s3cr3t-for-tests";
 
+/// Lets nginx store anything anywhere.
+const WEBDAV: &str = "root data; client_max_body_size 0; dav_methods PUT; create_full_put_path on;";
+
 /// A running server, which ends when this is dropped.
 pub struct Server {
     /// What a client needs in its environment to read from it.
@@ -27,10 +30,13 @@ pub struct Server {
 impl Server {
     /// nginx as a WebDAV server that wants a password.
     pub fn webdav() -> Option<Self> {
-        let folder = TempDir::new().unwrap();
-        write(&folder.path().join("users"), format!("builder:{{PLAIN}}{SECRET}\n"));
-        let rules = "; auth_basic cache; auth_basic_user_file users;";
-        Self::nginx(folder, &format!("http://builder:{SECRET}@"), rules)
+        let rules = format!("; {WEBDAV} auth_basic cache; auth_basic_user_file writers;");
+        Self::nginx(TempDir::new().unwrap(), &format!("http://builder:{SECRET}@"), &rules)
+    }
+
+    /// nginx with one `location`, for `/assets/`. Its address holds no password.
+    pub fn located(location: &str) -> Option<Self> {
+        Self::nginx(TempDir::new().unwrap(), "http://", &format!("; {location}"))
     }
 
     /// nginx as a WebDAV server that wants HTTPS and a token. Its certificate is its own.
@@ -43,7 +49,7 @@ impl Server {
         assert!(made.status.success(), "{made:?}");
         let certificate = folder.path().join("certificate").display().to_string();
         let rules = format!(
-            r#"ssl; ssl_certificate certificate; ssl_certificate_key key;
+            r#"ssl; ssl_certificate certificate; ssl_certificate_key key; {WEBDAV}
             if ($http_authorization != "Bearer {SECRET}") {{ return 401; }}"#
         );
         let mut server = Self::nginx(folder, "https://", &rules)?;
@@ -60,15 +66,13 @@ impl Server {
             .concat();
         let settings = format!(
             "daemon off; master_process off; pid nginx.pid; events {{}}
-            http {{ access_log off; {temporary} server {{
-                listen 127.0.0.1:{port} {rules}
-                root data; client_max_body_size 0; dav_methods PUT; create_full_put_path on;
-            }} }}"
+            http {{ access_log off; {temporary} server {{ listen 127.0.0.1:{port} {rules} }} }}"
         );
+        write(&folder.path().join("writers"), format!("builder:{{PLAIN}}{SECRET}\n"));
         write(&folder.path().join("nginx.conf"), settings);
         let mut command = Command::new(nginx);
         command.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(folder.path());
-        let variables = vec![("ASSET_BUILD_REMOTE", format!("{url_start}127.0.0.1:{port}/team"))];
+        let variables = vec![("ASSET_BUILD_REMOTE", format!("{url_start}127.0.0.1:{port}/assets"))];
         Some(Self::start(command, folder, claims, variables, || request(port, "GET /").is_some()))
     }
 

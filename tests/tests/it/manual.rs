@@ -2,7 +2,10 @@
 //!
 //! An example whose first line is a comment with a file's name is that file. Any other in Rhai is a
 //! `build.rhai` or a scene script, and any other in Rust is a build script, a game or a piece of one.
+//! `reader` takes all other languages, and fails on one that it does not know.
 
+#[cfg(all(unix, feature = "cli"))]
+mod reader;
 mod rust;
 mod scripts;
 
@@ -36,7 +39,8 @@ impl Example {
 
 /// The path and the text of each page.
 fn pages() -> Vec<(String, String)> {
-    let all = files(&workspace().join("docs")).into_iter().chain([workspace().join("README.md")]);
+    let readmes = ["README.md", "demo-game/README.md"].map(|it| workspace().join(it));
+    let all = files(&workspace().join("docs")).into_iter().chain(readmes);
     let read = |file: std::path::PathBuf| {
         let name = file.strip_prefix(workspace()).unwrap().to_str().unwrap().replace('\\', "/");
         (name, fs::read_to_string(file).unwrap().replace("\r\n", "\n"))
@@ -47,6 +51,9 @@ fn pages() -> Vec<(String, String)> {
 fn examples() -> Vec<Example> {
     let mut examples = Vec::new();
     for (page, text) in pages() {
+        let is_hidden =
+            |it: &str| !it.starts_with("```") && it.contains("```") || it.contains("~~~");
+        assert!(!text.lines().any(is_hidden), "{page}: start each example's line with ```");
         let mut line = 1;
         for (index, part) in text.split("\n```").enumerate() {
             if index % 2 == 1 {

@@ -9,7 +9,7 @@ mod meshes;
 mod order;
 mod prefabs;
 mod random;
-mod sidecars;
+pub(crate) mod sidecars;
 mod stock;
 mod stories;
 

@@ -22,7 +22,8 @@ fn ship(files: &[(&str, &str)]) -> Project {
 
 const SIDECAR: &str = "fleet/ship.gltf.asset.toml";
 
-const GROUPS: &str = r#"
+/// The manual shows this.
+pub(crate) const GROUPS: &str = r#"
 [groups.hull]
 kind = "mesh"
 nodes = ["Hull"]
@@ -81,12 +82,6 @@ fn a_sidecar_states_groups_in_place_of_the_model() {
         assert_near(origin(bell.world()), [5.0, 1.0, 0.0]);
         assert_eq!(bell.component("Chime").unwrap(), Some(json!({ "song": "song.txt" })));
     }
-}
-
-#[test]
-fn the_manual_shows_the_sidecar_that_is_tested() {
-    let manual = std::fs::read_to_string(asset_tests::workspace().join("docs/scene-scripts.md"));
-    assert_says(&manual.unwrap().replace("\r\n", "\n"), &[GROUPS]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use asset_tests::{Probe, assert_says, damaged};
+use asset_tests::{Probe, assert_says, damaged, effort};
 
 use super::{HEADER, ROW, export, install, player, replace, set};
 
@@ -34,8 +34,8 @@ fn no_damage_gives_a_wrong_product_or_a_crash() {
     let good = fs::read(game.path("dist/fuzzed.pack")).unwrap();
     let mut probe = Probe::launch(&game, &install(&game));
 
-    let files =
-        (0..ROUNDS).flat_map(|seed| [damaged(&good, seed), forged(&good, assets.len(), seed)]);
+    let files = (0..ROUNDS * effort())
+        .flat_map(|seed| [damaged(&good, seed), forged(&good, assets.len(), seed)]);
     let (mut refused, mut partly_read, mut forged_and_opened) = (0, 0, 0);
     for (round, file) in files.enumerate() {
         let skew = round % 3;
