@@ -7,9 +7,11 @@ use std::{env, fs, io};
 use walkdir::WalkDir;
 
 fn main() -> io::Result<()> {
-    let runtime = env::var("DEP_ASSET_RUNTIME_SOURCES").map_err(io::Error::other)?;
+    let variable = |name| env::var(name).map_err(io::Error::other);
+    let kernels = variable("DEP_ASSET_KERNELS_SOURCES")?;
+    let runtime = variable("DEP_ASSET_RUNTIME_SOURCES")?;
     let mut hasher = DefaultHasher::new();
-    for folder in ["src", "std", &runtime] {
+    for folder in ["src", "std", &kernels, &runtime] {
         println!("cargo::rerun-if-changed={folder}");
         for entry in WalkDir::new(folder).sort_by_file_name() {
             let entry = entry?;
@@ -21,13 +23,11 @@ fn main() -> io::Result<()> {
     }
     env::var("CARGO_CFG_FEATURE").ok().hash(&mut hasher);
     // The standard library shapes products too, as by the order of an unstable sort.
-    let rustc = env::var("RUSTC").map_err(io::Error::other)?;
-    Command::new(rustc).arg("--version").output()?.stdout.hash(&mut hasher);
+    Command::new(variable("RUSTC")?).arg("--version").output()?.stdout.hash(&mut hasher);
 
     println!("cargo::rustc-env=ASSET_BUILD_SOURCES={:016x}", hasher.finish());
-    for name in ["TARGET", "OPT_LEVEL"] {
-        let value = env::var(name).map_err(io::Error::other)?;
-        println!("cargo::rustc-env=ASSET_BUILD_OWN_{name}={value}");
-    }
+    println!("cargo::rustc-env=ASSET_BUILD_OWN_TARGET={}", variable("TARGET")?);
+    let level = variable("DEP_ASSET_KERNELS_OPT_LEVEL")?;
+    println!("cargo::rustc-env=ASSET_KERNELS_OPT_LEVEL={level}");
     Ok(())
 }

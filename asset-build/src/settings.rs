@@ -138,6 +138,14 @@ macro_rules! choices {
             $($(#[$choice_meta])* #[serde(rename = $word)] $choice,)*
         }
 
+        $crate::settings::words!($name { $($choice = $word,)* });
+    };
+}
+pub(crate) use choices;
+
+/// Gives each value of an enum its word.
+macro_rules! words {
+    ($name:ident { $($choice:ident = $word:literal,)* }) => {
         impl $crate::settings::Value for $name {
             const FORM: $crate::settings::Form = $crate::settings::Form::Choice(&[$($word),*]);
 
@@ -157,7 +165,7 @@ macro_rules! choices {
         }
     };
 }
-pub(crate) use choices;
+pub(crate) use words;
 
 pub(crate) fn unknown_key(key: &str, known: &[&str]) -> Diagnostic {
     Diagnostic::new(format!("unknown setting `{key}`")).suggest(key, known.iter().copied())

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 use crate::digest::Digest;
 use crate::sources::stamp::{Stamp, Stamps};
 
+/// The packages whose sources our build script hashes.
+const FINGERPRINTED: [&str; 3] = ["asset-build", "asset-kernels", "asset-runtime"];
+
 /// The running program: a user's build script, or `cargo-assets`.
 pub(crate) fn program(stamps: &Stamps) -> Digest {
     static PROGRAM: OnceLock<Digest> = OnceLock::new();
@@ -53,7 +56,7 @@ pub(crate) fn built_in(lock_files: &[impl AsRef<Path>]) -> Option<Digest> {
         libraries.extend(lock.below(env!("CARGO_PKG_NAME")).into_iter().cloned());
     }
     let pinned = |library: &Package| {
-        library.source.is_some() || matches!(&*library.name, "asset-build" | "asset-runtime")
+        library.source.is_some() || FINGERPRINTED.contains(&&*library.name)
     };
     let names: Vec<_> = libraries.iter().map(Package::identity).collect();
     (!libraries.is_empty() && libraries.iter().all(pinned))

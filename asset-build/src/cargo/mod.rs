@@ -73,7 +73,7 @@ fn cook(build: Build) -> Result<Tally> {
     if let Some(embedded) = embedded {
         link(&environment, embedding.folder, &embedded)?;
     }
-    if env!("ASSET_BUILD_OWN_OPT_LEVEL") == "0" && start.elapsed() > NOTICEABLE {
+    if env!("ASSET_KERNELS_OPT_LEVEL") == "0" && start.elapsed() > NOTICEABLE {
         tally.warnings.insert(unoptimised(start.elapsed()));
     }
     Ok(tally)

@@ -1,5 +1,8 @@
 //! The lines of a game's `Cargo.toml` that make cooking fast.
 
+/// Our own loops over pixels and vertices.
+pub(crate) const KERNELS: &str = "asset-kernels";
+
 /// Cargo optimises build scripts in neither of these.
 pub(crate) const PROFILES: [&str; 2] = ["dev", "release"];
 
@@ -11,7 +14,7 @@ pub(crate) const OPT_LEVEL: i64 = 3;
 ///
 /// Cargo warns of a name that is not in the build, so the list follows the features.
 pub(crate) fn hot_packages() -> Vec<&'static str> {
-    let mut names = vec![env!("CARGO_PKG_NAME")];
+    let mut names = vec![KERNELS];
     if cfg!(feature = "scene") {
         names.push("meshopt");
     }

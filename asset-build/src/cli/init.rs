@@ -9,7 +9,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 use super::arguments::Init;
 use super::origin::Origin;
 use super::package::Workspace;
-use crate::cargo::profiles::{OPT_LEVEL, PROFILES, hot_packages};
+use crate::cargo::profiles::{KERNELS, OPT_LEVEL, PROFILES, hot_packages};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::disk::cannot_write;
 
@@ -116,9 +116,9 @@ impl Manifest {
             }
         }
         if origin.is_packaged(RUNTIME) {
-            self.entry(&["patch", "crates-io"], RUNTIME, || {
-                Ok(origin.dependency(RUNTIME)?.into())
-            })?;
+            for name in [KERNELS, RUNTIME] {
+                self.entry(&["patch", "crates-io"], name, || Ok(origin.dependency(name)?.into()))?;
+            }
         }
         Ok(())
     }

@@ -99,7 +99,6 @@ fn cost(world: &World, job: &Job) -> u64 {
 fn pixels(world: &World, job: &Job) -> Option<u64> {
     let crate::plan::recipe::Recipe::Texture(_) = job.settings.recipe else { return None };
     let bytes = import::read(world, &job.source.input).ok()?;
-    let reader = image::ImageReader::new(std::io::Cursor::new(&**bytes)).with_guessed_format();
-    let (width, height) = reader.ok()?.into_dimensions().ok()?;
+    let [width, height] = asset_kernels::image::Header::read(&bytes)?.size;
     Some(width.saturating_mul(height).into())
 }

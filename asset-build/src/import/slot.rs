@@ -1,20 +1,11 @@
 //! How a material uses a texture. Scenes state this, and textures take it as settings.
 
+pub(crate) use asset_kernels::Role;
 use serde::{Deserialize, Serialize};
 
-use crate::settings::{Pairs, Value, choices};
+use crate::settings::{Pairs, Value, choices, words};
 
-choices! {
-    /// What a texture's numbers mean.
-    pub(crate) enum Role {
-        /// Colour, encoded as sRGB.
-        Color = "color",
-        /// Tangent-space directions.
-        Normal = "normal",
-        /// Any other numbers.
-        Data = "data",
-    }
-}
+words!(Role { Color = "color", Normal = "normal", Data = "data", });
 
 choices! {
     /// How texels are blended when they are sampled.

@@ -1,23 +1,23 @@
 //! Draws a model in grey, from above its front right corner.
 
+use asset_kernels::image::Image;
 use glam::{Mat4, UVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::thumbnail::SIDE;
 use crate::cook::measure::Geometry;
-use crate::import::texture::image::Raster;
 
 /// Drawn larger, so that shrinking smooths the edges.
 const CANVAS: u32 = 2 * SIDE;
 
-pub(super) fn draw(glb: &[u8]) -> Raster<u8> {
+pub(super) fn draw(glb: &[u8]) -> Image {
     let triangles = triangles(&Geometry::new(glb));
     let corners = triangles.iter().flatten();
     let low = corners.clone().fold(Vec3::MAX, |low, it| low.min(*it));
     let high = corners.fold(Vec3::MIN, |high, it| high.max(*it));
     let scale = (CANVAS - 4) as f32 / (high - low).xy().max_element();
 
-    let mut picture = Raster::new([CANVAS; 2]);
-    let mut depths = vec![f32::MIN; picture.texels.len()];
+    let mut texels = vec![[0; 4]; (CANVAS * CANVAS) as usize];
+    let mut depths = vec![f32::MIN; texels.len()];
     for triangle in triangles {
         let [a, b, c] = triangle.map(|it| (it - low.midpoint(high)) * scale + CANVAS as f32 / 2.0);
         let normal = (b - a).cross(c - a);
@@ -32,11 +32,11 @@ pub(super) fn draw(glb: &[u8]) -> Raster<u8> {
             let depth = shares.dot(Vec3::new(a.z, b.z, c.z));
             let texel = ((CANVAS - 1 - y) * CANVAS + x) as usize;
             if shares.min_element() >= 0.0 && depth > depths[texel] {
-                (depths[texel], picture.texels[texel]) = (depth, [grey, grey, grey, 255]);
+                (depths[texel], texels[texel]) = (depth, [grey, grey, grey, 255]);
             }
         }
     }
-    picture
+    Image::from_rgba8([CANVAS; 2], texels)
 }
 
 /// In the viewer's space.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use asset_kernels::image::{Depth, FileFormat, Image, Kernel, Quality};
 use asset_runtime::Kind;
 
 use crate::cook::{Asset, import};
@@ -10,8 +11,7 @@ use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::engine::World;
 use crate::import::slot::Role;
-use crate::import::texture::Quality;
-use crate::import::texture::image::{Image, Kernel, Raster};
+use crate::import::texture::explain;
 use crate::plan::source::Input;
 
 /// Texels on the longer side.
@@ -23,7 +23,7 @@ pub(super) fn of(world: &World, asset: &Asset) -> Option<PathBuf> {
         return None;
     }
     let product = asset.product.as_ref()?;
-    let draw = || -> Result<Option<Raster<u8>>> {
+    let draw = || -> Result<Option<Image>> {
         let source = match (asset.kind, &asset.job.source.input) {
             (Kind::Texture, Input::Atlas(_)) => None,
             (Kind::Texture, input) => Some(import::read(world, input)?),
@@ -34,7 +34,7 @@ pub(super) fn of(world: &World, asset: &Asset) -> Option<PathBuf> {
             }
             _ => None,
         };
-        source.map(|bytes| Ok(Image::decode(&bytes, true)?.into_raster(Role::Color))).transpose()
+        source.map(|bytes| Image::decode(&bytes, true).map_err(explain)).transpose()
     };
     // A sprite's product holds only its place, and its page holds the pixels.
     let member = world.files.digest(&asset.source());
@@ -44,9 +44,10 @@ pub(super) fn of(world: &World, asset: &Asset) -> Option<PathBuf> {
     Some(world.cache.location(world.cache.put(Arc::new(png?))))
 }
 
-fn shrink(picture: Raster<u8>) -> Result<Vec<u8>> {
-    let longer = picture.width.max(picture.height).max(SIDE);
+fn shrink(picture: Image) -> Result<Vec<u8>> {
+    let picture = picture.into_depth(Depth::Eight, Role::Color);
+    let longer = picture.size().into_iter().fold(SIDE, u32::max);
     let size = picture.size().map(|side| (side * SIDE / longer).max(1));
-    Image::Eight(picture.resized(size, Kernel::Area, Role::Color))
-        .encode_png(Role::Color, Quality::Default)
+    let small = picture.resized(size, Kernel::Area, Role::Color);
+    Ok(small.encode(FileFormat::Png(Quality::Default), Role::Color)?)
 }

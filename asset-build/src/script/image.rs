@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use asset_kernels::image::{
+    Channel, Depth, FileFormat, Header, Image, Kernel, Quality, check_size, on_this_thread,
+};
 use asset_runtime::Rect;
 use rhai::{Array, Dynamic, FuncRegistration, INT, Map, Module, NativeCallContext};
 
@@ -10,9 +13,7 @@ use super::errors::ScriptResult;
 use super::host::step_of;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::slot::{Filter, Role};
-use crate::import::texture::image::{
-    Channel, Image, Kernel, Raster, Sample, at_depth, check_size, on_this_thread, with_raster,
-};
+use crate::import::texture::explain;
 use crate::settings::{Settings, settings};
 use crate::source_path::SourcePath;
 
@@ -85,31 +86,43 @@ pub(super) fn register(module: &mut Module) {
 /// The file that the extension of `path` names, or `None` if the value is no image.
 pub(super) fn encode(value: &Dynamic, path: &SourcePath) -> Option<Result<Vec<u8>>> {
     let picture = value.read_lock::<Picture>()?;
-    Some(on_this_thread(|| picture.image.encode(&path.extension(), picture.role)))
+    let encode = |format| Ok(on_this_thread(|| picture.image.encode(format, picture.role))?);
+    Some(file_format(&path.extension()).and_then(encode))
+}
+
+fn file_format(extension: &str) -> Result<FileFormat> {
+    match extension {
+        // Nearly every such file is only read again and cooked, so speed counts and size does not.
+        "png" => Ok(FileFormat::Png(Quality::Fast)),
+        "jpg" | "jpeg" => Ok(FileFormat::Jpeg),
+        "webp" => Ok(FileFormat::WebP),
+        "tga" => Ok(FileFormat::Tga),
+        "bmp" => Ok(FileFormat::Bmp),
+        "hdr" => Ok(FileFormat::Hdr),
+        _ => Err(Diagnostic::new(format!("an image cannot be saved as `.{extension}`"))
+            .hint("end the file's name in .png, .jpg, .webp, .tga, .bmp or .hdr")),
+    }
 }
 
 impl Picture {
     /// Every new picture is made here, so that none is allocated before the script can afford it.
-    fn make<S: Sample>(
-        size: [u32; 2],
-        role: Role,
-        make: impl FnOnce() -> Raster<S>,
-    ) -> Result<Self> {
-        afford::<S>(size)?;
-        Ok(Self { image: Arc::new(make().into()), role })
+    fn make(size: [u32; 2], depth: Depth, role: Role, make: impl FnOnce() -> Image) -> Result<Self> {
+        check_size(size, depth).map_err(explain)?;
+        check_memory(depth.bytes_for(size))?;
+        Ok(Self { image: Arc::new(make()), role })
     }
 
     fn read(call: &NativeCallContext, path: &str) -> Result<Self> {
         let path = SourcePath::parse(path)?;
         let file = step_of(call).read(&path)?;
-        check_memory(Image::decoded_bytes(&file))?;
-        let image = Image::decode(&file, true).map_err(|error| error.in_file(&path))?;
+        check_memory(Header::read(&file).map_or(0, |it| it.depth.bytes_for(it.size)))?;
+        let image = Image::decode(&file, true).map_err(|fault| explain(fault).in_file(&path))?;
         Ok(Self { image: Arc::new(image), role: Role::Color })
     }
 
     fn filled(width: INT, height: INT, color: [f32; 4]) -> Result<Self> {
-        let (size, texel) = (size(width, height)?, color.map(u8::from_unit));
-        Self::make(size, Role::Color, || Raster::from_rows(size, |_, row| row.fill(texel)))
+        let size = size(width, height)?;
+        Self::make(size, Depth::Eight, Role::Color, || Image::filled(size, color))
     }
 
     /// Each channel is a picture or a number.
@@ -120,7 +133,7 @@ impl Picture {
             Diagnostic::new("`pack_channels` was given no image")
                 .hint("make a picture of one colour with `image(width, height, color)`")
         })?;
-        let size = deepest.size();
+        let (size, depth) = (deepest.size(), deepest.depth());
         if let Some([width, height]) = images().map(|image| image.size()).find(|&it| it != size) {
             let [first_width, first_height] = size;
             return Err(Diagnostic::new(format!(
@@ -133,18 +146,14 @@ impl Picture {
             Err(value) => number(value, 1.0).map(Channel::Constant),
         });
         let channels: Vec<Channel> = channels.collect::<Result<_>>()?;
-        at_depth!(deepest.depth(), S => {
-            Self::make(size, Role::Data, || Raster::<S>::packed(size, &channels))
-        })
+        Self::make(size, depth, Role::Data, || Image::packed(size, depth, &channels))
     }
 
     fn resize(&self, size: [u32; 2], options: &Map) -> Result<Self> {
         let mut how = Resizing { role: self.role, ..Resizing::default() };
         options.iter().try_for_each(|(key, value)| how.set(key, &value.to_string()))?;
         let kernel = Kernel::for_resizing(how.filter == Filter::Nearest);
-        with_raster!(&*self.image, raster => {
-            Self::make(size, how.role, || raster.resized(size, kernel, how.role))
-        })
+        Self::make(size, self.image.depth(), how.role, || self.image.resized(size, kernel, how.role))
     }
 
     fn crop(&self, corner: [INT; 2], size @ [width, height]: [u32; 2]) -> Result<Self> {
@@ -152,19 +161,14 @@ impl Picture {
             let [x, y] = corner;
             return Err(self.outside(format_args!("{width}x{height} at ({x}, {y}) is not inside")));
         };
-        with_raster!(&*self.image, raster => {
-            Self::make(size, self.role, || raster.crop(Rect { x, y, width, height }))
-        })
+        let part = Rect { x, y, width, height };
+        Self::make(size, self.image.depth(), self.role, || self.image.crop(part))
     }
 
     fn compose(&self, top: &Self, corner: [INT; 2]) -> Result<Self> {
-        at_depth!(self.image.depth().max(top.image.depth()), S => {
-            Self::make(self.image.size(), self.role, || {
-                let mut below = self.image.as_raster::<S>(self.role).into_owned();
-                below.draw(&top.image.as_raster(self.role), corner);
-                below
-            })
-        })
+        let Self { image, role } = self;
+        let depth = image.depth().max(top.image.depth());
+        Self::make(image.size(), depth, *role, || image.under(&top.image, corner, *role))
     }
 
     /// One channel as a grey picture.
@@ -172,31 +176,22 @@ impl Picture {
         let index = CHANNELS.iter().position(|&known| known == name).ok_or_else(|| {
             Diagnostic::new(format!("unknown channel `{name}`")).suggest(name, CHANNELS)
         })?;
-        with_raster!(&*self.image, raster => {
-            Self::make(raster.size(), Role::Data, || raster.grey_of(index))
-        })
+        Self::make(self.image.size(), self.image.depth(), Role::Data, || self.image.grey_of(index))
     }
 
     fn invert(&self) -> Result<Self> {
-        with_raster!(&*self.image, raster => {
-            Self::make(raster.size(), self.role, || raster.inverted())
-        })
+        Self::make(self.image.size(), self.image.depth(), self.role, || self.image.inverted())
     }
 
     fn pixel(&self, at: [INT; 2]) -> Result<Array> {
-        let [x, y] = self.pixel_place(at)?;
-        let units =
-            with_raster!(&*self.image, raster => raster.row(y)[x as usize].map(Sample::to_unit));
+        let units = self.image.texel(self.pixel_place(at)?);
         Ok(units.map(|unit| Dynamic::from_float(unit.into())).into())
     }
 
     fn set_pixel(&mut self, at: [INT; 2], value: &Dynamic) -> Result<()> {
-        let [x, y] = self.pixel_place(at)?;
-        let most = if matches!(*self.image, Image::Float(_)) { f32::MAX } else { 1.0 };
-        let color = color(value, most)?;
-        with_raster!(Arc::make_mut(&mut self.image), raster => {
-            raster.row_mut(y)[x as usize] = color.map(Sample::from_unit);
-        });
+        let at = self.pixel_place(at)?;
+        let color = color(value, if self.image.depth() == Depth::Float { f32::MAX } else { 1.0 })?;
+        Arc::make_mut(&mut self.image).set_texel(at, color);
         Ok(())
     }
 
@@ -219,11 +214,6 @@ impl Picture {
         Diagnostic::new(format!("{fault} an image of {width}x{height}"))
             .hint("count pixels from 0, at the top left")
     }
-}
-
-fn afford<S>(size @ [width, height]: [u32; 2]) -> Result<()> {
-    check_size::<S>(size)?;
-    check_memory(u64::from(width) * u64::from(height) * size_of::<[S; 4]>() as u64)
 }
 
 fn size(width: INT, height: INT) -> Result<[u32; 2]> {
@@ -252,7 +242,7 @@ fn hexadecimal(text: &str) -> Option<Vec<f32>> {
     let digits = text.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16));
     let digits: Vec<u32> = digits.collect::<Option<_>>()?;
     let (pairs, []) = digits.as_chunks() else { return None };
-    Some(pairs.iter().map(|[high, low]| ((high * 16 + low) as u8).to_unit()).collect())
+    Some(pairs.iter().map(|[high, low]| (high * 16 + low) as f32 / 255.0).collect())
 }
 
 fn number(value: &Dynamic, most: f32) -> Result<f32> {

@@ -1,8 +1,6 @@
-//! The room that a sprite gets in a page, and what fills it.
+//! The room that a sprite gets in a page.
 
 use asset_runtime::Rect;
-
-use crate::import::texture::image::{Raster, Sample};
 
 /// Keeps sprites apart at every level.
 ///
@@ -34,34 +32,10 @@ impl Grid {
         [cell.x, cell.y].map(|steps| steps * self.step + self.border)
     }
 
-    pub fn draw<S: Sample>(self, page: &mut Raster<S>, cell: Rect, sprite: &Raster<S>) {
+    /// The whole of `cell`, in pixels.
+    pub fn area(self, cell: Rect) -> Rect {
         let [x, y, width, height] =
             [cell.x, cell.y, cell.width, cell.height].map(|n| n * self.step);
-        for line in 0..height {
-            let source = sprite.row(line.saturating_sub(self.border).min(sprite.height - 1));
-            let row = &mut page.row_mut(y + line)[x as usize..][..width as usize];
-            let (before, rest) = row.split_at_mut(self.border as usize);
-            let (middle, after) = rest.split_at_mut(source.len());
-            before.fill(source[0]);
-            middle.copy_from_slice(source);
-            after.fill(source[source.len() - 1]);
-        }
+        Rect { x, y, width, height }
     }
-}
-
-/// The smallest rectangle around all that is visible, or the first texel if nothing is.
-pub(super) fn visible_part<S: Sample>(raster: &Raster<S>) -> Rect {
-    let is_visible = |texel: &[S; 4]| texel[3].to_unit() > 0.0;
-    let spans = (0..raster.height).filter_map(|y| {
-        let row = raster.row(y);
-        Some([
-            row.iter().position(is_visible)? as u32,
-            y,
-            row.iter().rposition(is_visible)? as u32,
-            y,
-        ])
-    });
-    let bounds = spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]]);
-    let [x, y, right, bottom] = bounds.unwrap_or_default();
-    Rect { x, y, width: right + 1 - x, height: bottom + 1 - y }
 }

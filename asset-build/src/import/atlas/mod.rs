@@ -6,13 +6,13 @@ mod pack;
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 
+use asset_kernels::image::{Depth, Image};
 use asset_runtime::layout::atlas::{AtlasRecord, SpriteRecord};
 use asset_runtime::{Kind, Rect};
 use rayon::prelude::*;
 
 use self::cell::Grid;
 use super::slot::{Filter, Role, Wrap};
-use super::texture::image::{Image, Raster, Sample, at_depth, with_raster};
 use super::texture::{
     self, Encoding, Format, GpuFamily, Levels, MAX_SIDE, Quality, TextureSettings,
 };
@@ -93,8 +93,7 @@ pub(crate) fn import(
     let decoded: Vec<Member> = decoded.into_iter().collect::<Result<_>>()?;
 
     let side = settings.page_size.get() / grid.step;
-    let depth = decoded.iter().map(|member| member.image.depth()).max().unwrap_or(1);
-    let (pages, records) = at_depth!(depth, S => assemble::<S>(decoded, grid, side, &encoding))?;
+    let (pages, records) = assemble(decoded, grid, side, &encoding)?;
 
     let page_label = |index: u32| Some(format!("page{index}"));
     let record = AtlasRecord { pages: pages.len() as u32 };
@@ -116,11 +115,11 @@ pub(crate) fn import(
 
 impl Member {
     fn read(bytes: &[u8], settings: &AtlasSettings, grid: Grid) -> Result<Self> {
-        let mut image = Image::decode(bytes, true)?;
+        let mut image = Image::decode(bytes, true).map_err(texture::explain)?;
         let (source_size, mut offset) = (image.size(), [0, 0]);
         if settings.trim {
-            let part = with_raster!(&image, raster => cell::visible_part(raster));
-            image = with_raster!(&image, raster => raster.crop(part).into());
+            let part = image.visible_part();
+            image = image.crop(part);
             offset = [part.x, part.y];
         }
         let [width, height] = image.size();
@@ -139,18 +138,19 @@ impl Member {
 }
 
 /// Cooks pages of at most `side` steps, and tells where each member went.
-fn assemble<S: Sample>(
+fn assemble(
     members: Vec<Member>,
     grid: Grid,
     side: u32,
     encoding: &Encoding,
 ) -> Result<(Vec<Product>, Vec<SpriteRecord>)> {
+    let depth = members.iter().map(|member| member.image.depth()).max().unwrap_or(Depth::Eight);
     // Equal pictures share a cell.
-    let mut pictures: Vec<Raster<S>> = Vec::new();
+    let mut pictures: Vec<Image> = Vec::new();
     let mut known = HashMap::new();
     let mut uses = Vec::new();
     for Member { image, offset, source_size } in members {
-        let picture = image.into_raster::<S>(encoding.role);
+        let picture = image.into_depth(depth, encoding.role);
         let index =
             *known.entry((picture.size(), blake3::hash(picture.bytes()))).or_insert_with(|| {
                 pictures.push(picture);
@@ -180,9 +180,11 @@ fn assemble<S: Sample>(
     });
 
     let cooked = pages.par_iter().map(|page| {
-        let mut raster = Raster::new(page_size(page));
-        page.cells.iter().for_each(|&(index, cell)| grid.draw(&mut raster, cell, &pictures[index]));
-        texture::cook(raster, encoding)
+        let mut image = Image::new(page_size(page), depth);
+        for &(index, cell) in &page.cells {
+            image.fill_cell(grid.area(cell), grid.border, &pictures[index], encoding.role);
+        }
+        texture::cook(image, encoding)
     });
     Ok((cooked.collect::<Result<_>>()?, records.collect()))
 }

@@ -1,17 +1,15 @@
 //! Pictures to a product: the choice of format, the size, the mips and the encoding.
 
+use asset_kernels::image::{Chain, Codec, Depth, FileFormat, Filtering, Image};
 use asset_runtime::{AstcBlock, AstcChannel, Kind, TextureFormat};
 use rayon::prelude::*;
 
-use super::codec::Codec;
 use super::cooked::{Cooked, MAX_SIDE};
-use super::coverage::Coverage;
-use super::image::{Image, Kernel, Raster, Sample};
 use super::settings::{Encoding, Format, GpuFamily, Shape, Storage};
 use super::shape;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::import::Product;
 use crate::import::slot::Role;
+use crate::import::{Product, missing_feature};
 
 impl Storage {
     /// The compressed format for pictures within the usual range, if this is one.
@@ -48,29 +46,25 @@ impl Storage {
     }
 }
 
-fn choose_format<S: Sample>(raster: &Raster<S>, encoding: &Encoding) -> TextureFormat {
+fn choose_format(image: &Image, encoding: &Encoding) -> TextureFormat {
     let (storage, role) = (encoding.storage, encoding.role);
-    let plain = match size_of::<S>() {
-        1 => TextureFormat::Rgba8Unorm.with_srgb(role == Role::Color),
-        2 if storage == Storage::Named(Format::Lossless) => TextureFormat::Rgba16Unorm,
+    let plain = match image.depth() {
+        Depth::Eight => TextureFormat::Rgba8Unorm.with_srgb(role == Role::Color),
+        Depth::Sixteen if storage == Storage::Named(Format::Lossless) => TextureFormat::Rgba16Unorm,
         _ => TextureFormat::Rgba16Float,
     };
     match storage {
         // Floats keep their range. BC6H has no alpha and no sign, and few phones read HDR ASTC.
-        Storage::Gpu(family) if S::IS_FLOAT && role != Role::Normal => {
-            let fits = || raster.is_opaque() && (role == Role::Color || !has_negatives(raster));
+        Storage::Gpu(family) if image.depth() == Depth::Float && role != Role::Normal => {
+            let fits = || image.is_opaque() && (role == Role::Color || !image.has_negatives());
             if family == GpuFamily::Desktop && fits() {
                 TextureFormat::Bc6hRgbUfloat
             } else {
                 plain
             }
         }
-        _ => storage.blocks(role, || raster.is_opaque()).unwrap_or(plain),
+        _ => storage.blocks(role, || image.is_opaque()).unwrap_or(plain),
     }
-}
-
-fn has_negatives<S: Sample>(raster: &Raster<S>) -> bool {
-    raster.texels.as_flattened().iter().any(|sample| sample.to_unit() < 0.0)
 }
 
 /// The size within `max_size` and in whole blocks that is nearest to the source's proportions.
@@ -92,30 +86,28 @@ pub(super) fn fitted_size(source: [u32; 2], block: u32, encoding: &Encoding) -> 
     }))
 }
 
-pub(crate) fn cook<S: Sample>(raster: Raster<S>, encoding: &Encoding) -> Result<Product> {
-    let format = choose_format(&raster, encoding);
-    let codec = Codec::new(format, encoding.quality)?;
+pub(crate) fn cook(image: Image, encoding: &Encoding) -> Result<Product> {
+    let format = choose_format(&image, encoding);
+    let codec = Codec::new(format, encoding.quality)
+        .ok_or_else(|| missing_feature("encoding ASTC or ETC2", "mobile"))?;
     // These hold plain numbers, so the curve of colour has no meaning for them.
     let role = match (format, encoding.role) {
         (TextureFormat::Bc4RUnorm | TextureFormat::Bc5RgUnorm, Role::Color) => Role::Data,
         (_, role) => role,
     };
-    let encoding = &Encoding { role, ..encoding.clone() };
+    let Encoding { pixel_art, premultiply, alpha_cutoff, .. } = *encoding;
+    let filtering = Filtering { role, pixel_art, premultiply, alpha_cutoff };
 
-    let mut pictures = shape::cut(raster, encoding)?;
+    let mut pictures = shape::cut(image, &Encoding { role, ..encoding.clone() })?;
     let size = fitted_size(pictures[0].size(), format.block_dimensions().0, encoding)?;
     if encoding.storage == Storage::Named(Format::Png) {
-        let (chain, picture) = Chain::start(pictures.remove(0), size, encoding);
-        let picture = Image::from(chain.finish(&picture).unwrap_or(picture));
-        return Ok(png_product(picture.encode_png(role, encoding.quality)?));
+        let picture = Chain::new(pictures.remove(0), size, filtering).into_top();
+        return Ok(png_product(picture.encode(FileFormat::Png(encoding.quality), role)?));
     }
 
     let layers = if encoding.shape == Shape::Array { pictures.len() as u32 } else { 0 };
     let count = encoding.levels.count(size);
-    let encode = |picture| {
-        let (chain, picture) = Chain::start(picture, size, encoding);
-        chain.encode(&picture, count, codec)
-    };
+    let encode = |picture| Chain::new(picture, size, filtering).encode(count, codec);
     let chains: Vec<Vec<Vec<u8>>> = pictures.into_par_iter().map(encode).collect();
     let levels = chains.into_iter().reduce(|mut levels, chain| {
         levels.iter_mut().zip(chain).for_each(|(level, picture)| level.extend(picture));
@@ -127,7 +119,7 @@ pub(crate) fn cook<S: Sample>(raster: Raster<S>, encoding: &Encoding) -> Result<
         layers,
         faces: if encoding.shape == Shape::Cube { 6 } else { 1 },
         srgb: format.is_srgb() || (format == TextureFormat::Rgba16Unorm && role == Role::Color),
-        premultiplied: encoding.premultiply,
+        premultiplied: premultiply,
         levels: levels.unwrap_or_default(),
     };
     cooked.into_product(encoding.quality)
@@ -137,51 +129,3 @@ pub(super) fn png_product(file: Vec<u8>) -> Product {
     Product { extension: Some("png"), ..Product::new(Kind::Texture, file) }
 }
 
-/// Makes the levels of one picture.
-struct Chain<'a> {
-    encoding: &'a Encoding,
-    coverage: Option<Coverage>,
-}
-
-impl<'a> Chain<'a> {
-    /// Measures the source, and trades it for level 0.
-    fn start<S: Sample>(
-        source: Raster<S>,
-        size: [u32; 2],
-        encoding: &'a Encoding,
-    ) -> (Self, Raster<S>) {
-        let coverage = encoding.alpha_cutoff.map(|cutoff| Coverage::of(&source, cutoff));
-        let top = if source.size() == size {
-            source
-        } else {
-            source.resized(size, Kernel::for_resizing(encoding.pixel_art), encoding.role)
-        };
-        (Self { encoding, coverage }, top)
-    }
-
-    /// Encodes `level` while the next `count - 1` are made from it.
-    fn encode<S: Sample>(&self, level: &Raster<S>, count: u32, codec: Codec) -> Vec<Vec<u8>> {
-        let role = self.encoding.role;
-        let (first, mut levels) = rayon::join(
-            || codec.encode(self.finish(level).as_ref().unwrap_or(level), role),
-            || {
-                if count > 1 {
-                    self.encode(&level.halved(role), count - 1, codec)
-                } else {
-                    Vec::new()
-                }
-            },
-        );
-        levels.insert(0, first);
-        levels
-    }
-
-    /// The changes that a level gets but its smaller levels must not inherit, if there are any.
-    fn finish<S: Sample>(&self, level: &Raster<S>) -> Option<Raster<S>> {
-        let restored = self.coverage.and_then(|coverage| coverage.restore(level));
-        if self.encoding.premultiply {
-            return Some(restored.as_ref().unwrap_or(level).premultiplied());
-        }
-        restored
-    }
-}

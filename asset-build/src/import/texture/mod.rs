@@ -1,21 +1,21 @@
 //! Images to GPU textures.
 
-mod codec;
 mod cook;
 mod cooked;
-mod coverage;
-pub(crate) mod image;
+mod fault;
 mod settings;
 mod shape;
 
+pub(crate) use asset_kernels::image::Quality;
+use asset_kernels::image::{Codec, Header, Image};
+
 pub(crate) use cook::cook;
 pub(crate) use cooked::MAX_SIDE;
-pub(crate) use image::is_rotated;
-pub(crate) use settings::{Encoding, Format, GpuFamily, Levels, Quality, TextureSettings};
+pub(crate) use fault::explain;
+pub(crate) use settings::{Encoding, Format, GpuFamily, Levels, TextureSettings};
 
-use self::image::{Image, with_raster};
 use self::settings::Storage;
-use super::{Product, missing_feature};
+use super::Product;
 use crate::diagnostic::Result;
 
 pub(crate) fn import(bytes: &[u8], encoding: &Encoding) -> Result<Product> {
@@ -24,11 +24,16 @@ pub(crate) fn import(bytes: &[u8], encoding: &Encoding) -> Result<Product> {
     }
     let likely_format = encoding.storage.blocks(encoding.role, || true);
     let decode = || Image::decode(bytes, encoding.orient);
-    let image = rayon::join(decode, || likely_format.map(codec::prepare)).0?;
+    let image = rayon::join(decode, || likely_format.map(Codec::prepare)).0.map_err(explain)?;
     if is_finished_png(bytes, &image, encoding)? {
         return Ok(cook::png_product(bytes.to_vec()));
     }
-    with_raster!(image, raster => cook(raster, encoding))
+    cook(image, encoding)
+}
+
+/// Whether the file's EXIF data turns or flips the picture.
+pub(crate) fn is_rotated(bytes: &[u8]) -> bool {
+    Header::read(bytes).is_some_and(|header| header.is_rotated)
 }
 
 /// Whether the source is already the PNG file that is asked for. It may have been optimised.

@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU32;
 
+use asset_kernels::image::Quality;
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::slot::{Filter, Role, Wrap};
-use crate::settings::{choices, settings};
+use crate::settings::{choices, settings, words};
 use crate::target::System;
 
 choices! {
@@ -32,14 +33,7 @@ choices! {
     }
 }
 
-choices! {
-    /// How long the encoder may search.
-    pub(crate) enum Quality {
-        Fast = "fast",
-        Default = "default",
-        Best = "best",
-    }
-}
+words!(Quality { Fast = "fast", Default = "default", Best = "best", });
 
 choices! {
     /// What the picture is cut into.

@@ -78,7 +78,7 @@ fn it_overwrites_nothing_and_puts_profiles_at_the_workspaces_root() {
         &read(&folder, "Cargo.toml"),
         &[
             "dev = { build-override = { opt-level = 1 } }",
-            "release = { package = { asset-build.opt-level",
+            "release = { package = { asset-kernels.opt-level",
         ],
     );
     let manifest = read(&folder, "game/Cargo.toml");
@@ -161,7 +161,8 @@ fn packaged_crates_find_each_other_without_a_registry() {
     for (name, rest) in [
         ("asset-runtime", "[features]\ndev = []\nrelease = []"),
         ("asset-macros", &by_version),
-        ("asset-build", &by_version),
+        ("asset-kernels", &by_version),
+        ("asset-build", &format!("{by_version}\nasset-kernels = {version:?}")),
     ] {
         let place = folder.path().join(format!("{name}-{version}"));
         write(

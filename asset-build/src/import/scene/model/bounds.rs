@@ -1,24 +1,16 @@
-//! Boxes around vertices, meshes and scenes.
+//! Boxes around meshes and scenes.
 
+use asset_kernels::mesh::CookedMesh;
 use asset_runtime::Bounds;
-use glam::{Mat4, Vec3, Vec3A};
+use glam::Mat4;
 use rayon::prelude::*;
 
 use super::contents::{Contents, skin_of};
-use super::cook::{CookedMesh, Vertices};
 use crate::import::scene::graph::{Id, Joint, Node};
 
 /// Instances let a small file place more vertices than there is time to visit. Past this many,
 /// the scene's box is made from those of its meshes, which is looser where nodes are turned.
 const MAX_PLACED_VERTICES: usize = 1 << 26;
-
-/// The smallest box that holds the points, or the origin if there are none.
-pub(crate) fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> Bounds {
-    let mut points = points.into_iter().map(Vec3A::from);
-    let first = points.next().unwrap_or_default();
-    let (min, max) = points.fold((first, first), |(min, max), it| (min.min(it), max.max(it)));
-    Bounds { min: min.into(), max: max.into() }
-}
 
 pub(super) fn union(boxes: impl IntoIterator<Item = Bounds>) -> Bounds {
     boxes.into_iter().reduce(|all, next| all.union(&next)).unwrap_or_default()
@@ -46,9 +38,9 @@ pub(super) fn of_scene(contents: &Contents, meshes: &[CookedMesh], worlds: &[Mat
     }
     let boxes = placed.par_iter().map(|&Placed { mesh, skin, world }| {
         union(meshes[mesh].full_detail().map(|vertices| match skin {
-            Some(skin) => bounds_of(skinned(vertices, &skins[skin])),
+            Some(skin) => vertices.skinned_bounds(&skins[skin]),
             None if keeps_axes(world) => moved(vertices.bounds, world),
-            None => bounds_of(vertices.positions().map(|it| world.transform_point3(it))),
+            None => vertices.placed_bounds(world),
         }))
     });
     union(boxes.collect::<Vec<_>>())
@@ -86,12 +78,4 @@ fn moved(bounds: Bounds, matrix: &Mat4) -> Bounds {
 fn keeps_axes(matrix: &Mat4) -> bool {
     let columns = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
     (0..3).all(|row| columns.iter().filter(|column| column[row] != 0.0).count() <= 1)
-}
-
-fn skinned(vertices: &Vertices, joints: &[Mat4]) -> impl Iterator<Item = Vec3> {
-    let influences = vertices.source.influences.iter().flat_map(|list| vertices.pick(list));
-    vertices.positions().zip(influences).map(|(position, pulls)| {
-        let moved = pulls.joints.map(|joint| joints[usize::from(joint)].transform_point3(position));
-        moved.iter().zip(pulls.weights).map(|(&moved, weight)| moved * weight).sum()
-    })
 }

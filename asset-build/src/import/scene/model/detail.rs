@@ -1,24 +1,14 @@
 //! How much of a mesh's detail to keep.
 
+use asset_kernels::mesh::Detail;
+
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::scene::SceneSettings;
 
 /// Each level costs a pass over the whole mesh. Sixteen halvings leave one triangle in 65,536.
 const MAX_LODS: usize = 16;
 
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Detail {
-    /// The share of the source's triangles that the full detail keeps.
-    pub simplify: f32,
-    /// The share of the full detail's triangles at each further level.
-    pub lods: Vec<f32>,
-    /// Keeps open edges in place at every level.
-    pub lock_border: bool,
-}
-
-impl Detail {
-    pub fn check(&self) -> Result<()> {
-        let Self { simplify, lods, .. } = self;
+pub(crate) fn check(Detail { simplify, lods, .. }: &Detail) -> Result<()> {
         let is_share = |&share: &f32| share > 0.0 && share <= 1.0;
         if !is_share(simplify) {
             return Err(Diagnostic::new(format!("`simplify` cannot be {simplify}"))
@@ -34,13 +24,6 @@ impl Detail {
             ));
         }
         Ok(())
-    }
-}
-
-impl Default for Detail {
-    fn default() -> Self {
-        Self::from(&SceneSettings::default())
-    }
 }
 
 impl From<&SceneSettings> for Detail {

@@ -6,15 +6,13 @@
 mod bounds;
 mod contents;
 mod cook;
-mod detail;
+pub(crate) mod detail;
 mod glb;
 mod textures;
 
+pub(crate) use asset_kernels::mesh::{Detail, bounds_of};
 use asset_runtime::Kind;
 use rayon::prelude::*;
-
-pub(crate) use bounds::bounds_of;
-pub(crate) use detail::Detail;
 
 use super::graph::{Clip, Id, Mesh, Node, Primitive, Scene, Transform};
 use crate::diagnostic::{Diagnostic, Result};
@@ -80,12 +78,12 @@ impl<'a> Exporter<'a> {
     }
 
     fn glb(&self, kind: Kind, supplied: &[Vec<Primitive>], detail: &Detail) -> Result<Product> {
-        detail.check()?;
+        detail::check(detail)?;
         let contents = Contents::new(self.scene, &self.nodes, supplied)?;
         let bytes = if self.outline {
             Vec::new()
         } else {
-            let cook = |&mesh| cook::mesh(self.scene, &self.scene[mesh], supplied, detail);
+            let cook = |&mesh| cook::mesh(&contents, &self.scene[mesh], supplied, detail);
             glb::write(&contents, contents.meshes.par_iter().map(cook).collect())?
         };
         let references = contents.references.to_vec();

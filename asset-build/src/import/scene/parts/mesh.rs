@@ -7,7 +7,7 @@ use super::value::{Options, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Product;
 use crate::import::scene::graph::{Id, Mesh, Node, Scene};
-use crate::import::scene::model::{Detail, Exporter};
+use crate::import::scene::model::{Detail, Exporter, detail};
 
 #[derive(Clone)]
 pub(crate) struct MeshGroup {
@@ -57,7 +57,7 @@ impl MeshGroup {
         options.update("space", &mut self.space, |value| read_space(&value, stage))?;
         options.update("freeze", &mut self.freeze, |value| value.flag())?;
         options.finish()?;
-        self.detail.check()?;
+        detail::check(&self.detail)?;
         self.check_motion(stage)?;
         Ok(self)
     }

@@ -1,5 +1,6 @@
 //! Applies settings to a file that is already cooked, as far as that needs no second lossy encoding.
 
+use asset_kernels::image::Image;
 use asset_runtime::TextureFormat;
 
 use super::{Cooked, CookedFile, level_size};
@@ -7,7 +8,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Product;
 use crate::import::slot::Role;
 use crate::import::texture::cook;
-use crate::import::texture::image::Raster;
 use crate::import::texture::settings::{Encoding, Format, GpuFamily, Shape, Storage};
 use crate::settings::Value;
 
@@ -22,11 +22,10 @@ impl CookedFile {
         if texture.is_plain_picture() {
             let role =
                 if encoding.role == Role::Color && !is_color { Role::Data } else { encoding.role };
-            let [width, height] = texture.size;
             let texels = texture.levels[0].as_chunks().0.to_vec();
             let premultiply = encoding.premultiply && is_color;
             return cook(
-                Raster { width, height, texels },
+                Image::from_rgba8(texture.size, texels),
                 &Encoding { role, premultiply, ..encoding.clone() },
             );
         }

@@ -97,7 +97,7 @@ impl<'a> Meshes<'a> {
                 let material = node.materials.get(part.index as usize);
                 let material = material.map(|it| self.materials.get(scene, it, source));
                 if let Some(material) = material.map(|id| &scene[id]) {
-                    geometry.add_missing_uvs(material);
+                    geometry.add_missing_uvs(material.uv_sets());
                     // They belong to the first UV set.
                     let normal_map = material.normal_texture.as_ref();
                     geometry.tangents.take_if(|_| normal_map.is_some_and(|it| it.uv_set != 0));

@@ -41,7 +41,7 @@ fn convert(
             let missing = material.uv_sets().saturating_sub(geometry.uv_sets.len());
             if missing > 0 {
                 accessors.budget.spend(geometry.positions.len(), missing * size_of::<Vec2>())?;
-                geometry.add_missing_uvs(material);
+                geometry.add_missing_uvs(material.uv_sets());
                 let cause = format!(
                     "the mesh `{name}` lacks a UV set that its material `{}` reads",
                     material.name,

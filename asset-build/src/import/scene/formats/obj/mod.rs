@@ -100,7 +100,7 @@ impl Builder {
         };
         let (mut geometry, _) = self.indexer.geometry(&corners, part.topology, &drawn);
         if let Some(material) = part.material {
-            geometry.add_missing_uvs(&scene[material]);
+            geometry.add_missing_uvs(scene[material].uv_sets());
         }
         Ok(Some(Primitive { geometry: Arc::new(geometry), material: part.material }))
     }

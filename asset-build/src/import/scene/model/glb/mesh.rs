@@ -4,6 +4,7 @@
 
 use std::mem;
 
+use asset_kernels::mesh::{CookedMesh, Draw, Vertices};
 use asset_runtime::Bounds;
 use asset_runtime::layout::model::{self as layout, Header, Optional};
 use asset_runtime::layout::{Span, Writer};
@@ -14,9 +15,8 @@ use serde_json::{Value, json};
 use super::json::{Component, Document, Object, Target};
 use super::{Output, props};
 use crate::import::scene::graph::{Mesh, MorphDeltas, Topology};
-use crate::import::scene::model::bounds::{bounds_of, union};
+use crate::import::scene::model::bounds::union;
 use crate::import::scene::model::contents::Contents;
-use crate::import::scene::model::cook::{CookedMesh, Draw, Vertices};
 
 pub(super) struct Meshes {
     pub vertex_bytes: Span<u8>,
@@ -49,7 +49,7 @@ pub(super) fn all(out: &mut Output, contents: &Contents, mut cooked: Vec<CookedM
         meshes.collect::<Vec<Vec<Vec<_>>>>()
     });
     let (vertex_bytes, shared) = tables.section(|tables| {
-        let mut write = |vertices| VertexWriter { tables, json, vertices }.primitive(contents);
+        let mut write = |vertices| VertexWriter { tables, json, vertices }.primitive();
         let lists = cooked.iter().map(|mesh| mesh.vertices.iter().map(&mut write).collect());
         lists.collect::<Vec<Vec<_>>>()
     });
@@ -124,12 +124,9 @@ impl Indices {
         indices: Vec<u32>,
         vertices: &Vertices,
     ) -> Self {
-        // The index 65,535 would restart the primitive, and takes one vertex more than this.
-        if vertices.chosen.len() <= usize::from(u16::MAX) {
-            let narrow: Vec<_> = indices.into_iter().map(|index| index as u16).collect();
-            Self::at(tables.push(&narrow), json)
-        } else {
-            Self::at(tables.push(&indices), json)
+        match vertices.narrow(&indices) {
+            Some(narrow) => Self::at(tables.push(&narrow), json),
+            None => Self::at(tables.push(&indices), json),
         }
     }
 
@@ -159,9 +156,8 @@ struct VertexWriter<'a> {
 }
 
 impl VertexWriter<'_> {
-    fn primitive(&mut self, contents: &Contents) -> Written {
-        let Vertices { source, material, .. } = self.vertices;
-        let material = material.map(|material| contents.materials.number(material));
+    fn primitive(&mut self) -> Written {
+        let &Vertices { ref source, material, .. } = self.vertices;
         let mut attributes = Object::default();
         let (deltas, targets): (Vec<_>, Vec<_>) =
             source.morph_deltas.iter().map(|deltas| self.target(deltas)).unzip();
@@ -186,36 +182,30 @@ impl VertexWriter<'_> {
         names: &mut Object,
         deltas: &[layout::MorphDeltas],
     ) -> layout::Vertices {
-        let vertices @ Vertices { source, chosen, bounds, .. } = self.vertices;
-        let influences = || source.influences.iter().flat_map(|list| vertices.pick(list));
+        let Vertices { source, bounds, .. } = self.vertices;
         let custom = source.custom.iter().map(|it| {
-            let row = |&vertex: &u32| &it.values[vertex as usize * it.width..][..it.width];
-            let values = chosen.iter().flat_map(row).copied();
+            let values = self.vertices.write(self.tables, &it.values, it.width);
             layout::Numbers {
-                values: self.attribute::<f32, _>(names, &it.name, values, it.width),
+                values: self.attribute(names, &it.name, values, it.width),
                 name: self.tables.text(&it.name),
             }
         });
         let custom: Vec<_> = custom.collect();
+        let positions = self.positions(names, &source.positions, *bounds);
+        let normals = self.floats(names, "NORMAL", source.normals.as_deref());
+        let tangents = self.floats(names, "TANGENT", source.tangents.as_deref());
+        let uv_sets = self.sets(names, "TEXCOORD", &source.uv_sets);
+        let color_sets = self.sets(names, "COLOR", &source.color_sets);
+        let (joints, weights) = self.vertices.write_influences(self.tables);
         layout::Vertices {
             bounds: *bounds,
-            positions: self.positions(names, &source.positions, *bounds),
-            normals: self.floats(names, "NORMAL", source.normals.as_deref()),
-            tangents: self.floats(names, "TANGENT", source.tangents.as_deref()),
-            uv_sets: self.sets(names, "TEXCOORD", &source.uv_sets),
-            color_sets: self.sets(names, "COLOR", &source.color_sets),
-            joints: self.attribute::<u16, _>(
-                names,
-                "JOINTS_0",
-                influences().map(|it| it.joints),
-                4,
-            ),
-            weights: self.attribute::<f32, _>(
-                names,
-                "WEIGHTS_0",
-                influences().map(|it| it.weights),
-                4,
-            ),
+            positions,
+            normals,
+            tangents,
+            uv_sets,
+            color_sets,
+            joints: self.attribute(names, "JOINTS_0", joints, 4).cast(),
+            weights: self.attribute(names, "WEIGHTS_0", weights, 4).cast(),
             custom: self.tables.push(&custom),
             morph_deltas: self.tables.push(deltas),
         }
@@ -232,7 +222,7 @@ impl VertexWriter<'_> {
             positions: self.positions(
                 &mut names,
                 positions,
-                bounds_of(self.vertices.pick(positions)),
+                self.vertices.bounds_in(positions),
             ),
             normals: self.floats(&mut names, "NORMAL", deltas.normals.as_deref()),
             tangents: self.floats(&mut names, "TANGENT", deltas.tangents.as_deref()),
@@ -265,26 +255,24 @@ impl VertexWriter<'_> {
         name: &str,
         list: Option<&[T]>,
     ) -> Span<U> {
-        let (vertices, width) = (self.vertices, size_of::<T>() / size_of::<f32>());
-        let write = |list| self.attribute::<f32, _>(names, name, vertices.pick(list), width).cast();
-        list.map(write).unwrap_or_default()
+        let Some(list) = list else { return Span::default() };
+        let width = size_of::<T>() / size_of::<f32>();
+        let numbers = self.vertices.write(self.tables, bytemuck::cast_slice(list), width);
+        self.attribute(names, name, numbers, width).cast()
     }
 
-    /// Writes items that are made of `C`, with `width` of those for each vertex. Lists the
-    /// attribute's accessor in `names`, unless there are no items.
-    fn attribute<C: Component, T: Pod>(
+    /// Lists in `names` the accessor of `numbers`, with `width` for each vertex, unless it is empty.
+    fn attribute<C: Component>(
         &mut self,
         names: &mut Object,
         name: &str,
-        items: impl Iterator<Item = T>,
+        numbers: Span<C>,
         width: usize,
-    ) -> Span<T> {
-        let span = self.tables.push_each(items);
-        if !span.is_empty() {
-            let numbers = span.cast::<C>();
+    ) -> Span<C> {
+        if !numbers.is_empty() {
             let view = self.json.view(numbers, Some(Target::Vertices));
             names.0.insert(name.into(), self.json.accessor(view, numbers, width).into());
         }
-        span
+        numbers
     }
 }

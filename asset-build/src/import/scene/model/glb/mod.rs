@@ -13,6 +13,7 @@ mod node;
 mod optics;
 mod stand_in;
 
+use asset_kernels::mesh::CookedMesh;
 use asset_runtime::layout::model::Header;
 use asset_runtime::layout::{Str, Writer};
 use bytemuck::Pod;
@@ -22,7 +23,6 @@ pub(super) use clip::lone_clip;
 
 use super::bounds;
 use super::contents::Contents;
-use super::cook::CookedMesh;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::scene::graph::Props;
 use json::Document;

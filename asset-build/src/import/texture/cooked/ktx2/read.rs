@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use asset_kernels::image::Fault;
 use asset_runtime::TextureFormat;
 use ktx2::{Format, SupercompressionScheme, TransferFunction};
 
 use crate::diagnostic::Result;
 use crate::import::texture::cooked::{Cooked, CookedFile, ONE, Texels, ZERO, damaged, unsupported};
-use crate::import::texture::image::out_of_memory;
+use crate::import::texture::explain;
 
 pub(in super::super) fn read(bytes: &[u8]) -> Result<CookedFile> {
     let reader = ktx2::Reader::new(bytes).map_err(damaged)?;
@@ -112,7 +113,7 @@ fn has_fixed_black(&[a, b, c, d, codes @ ..]: &[u8; 8]) -> bool {
 
 fn decompress(stored: &[u8], length: usize) -> Result<Vec<u8>> {
     let mut level = Vec::new();
-    level.try_reserve_exact(length).map_err(|_| out_of_memory(length))?;
+    level.try_reserve_exact(length).map_err(|_| explain(Fault::OutOfMemory(length)))?;
     zstd::bulk::Decompressor::new()?.decompress_to_buffer(stored, &mut level).map_err(damaged)?;
     Ok(level)
 }

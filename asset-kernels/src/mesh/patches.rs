@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::vertices::partition;
-use crate::import::scene::model::bounds_of;
+use super::bounds_of;
 
 /// The most indices in a patch: 131,072 triangles, of which about one in a hundred lies on a cut.
 /// It does not depend on the number of cores, so neither do the products.

@@ -3,7 +3,7 @@
 //! This follows Ignacio Castaño's "Computing Alpha Mipmaps": scale each level's alpha until the
 //! same share of texels passes the test as in the source.
 
-use super::image::{Raster, Sample};
+use super::{Raster, Sample};
 
 /// The share of a picture's texels whose alpha reaches a cutoff.
 #[derive(Debug, Clone, Copy)]

@@ -11,15 +11,27 @@ use std::borrow::Cow;
 
 use asset_runtime::TextureFormat;
 use asset_runtime::layout::texture::half_from_f32;
+use serde::Serialize;
 
-use super::image::{Raster, Sample, for_each_chunk};
-use super::{Quality, missing_feature};
-use crate::diagnostic::Result;
-use crate::import::slot::Role;
+use super::threads::for_each_chunk;
+use super::{Image, Raster, Sample};
+use crate::Role;
+
+/// How long an encoder may search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    /// As briefly as it can.
+    Fast,
+    /// For as long as that clearly pays.
+    Default,
+    /// Several times as long, for a little more.
+    Best,
+}
 
 /// The encoder of one format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Codec {
+pub struct Codec {
     format: TextureFormat,
     quality: Quality,
 }
@@ -32,24 +44,29 @@ struct Band<'a, S> {
 }
 
 impl Codec {
-    /// Fails if the encoder is not compiled in.
-    pub fn new(format: TextureFormat, quality: Quality) -> Result<Self> {
+    /// `None` for ASTC and ETC2, unless the `mobile` feature is on.
+    pub fn new(format: TextureFormat, quality: Quality) -> Option<Self> {
         let is_mobile = matches!(format, TextureFormat::Astc { .. }) || is_etc2(format);
-        if is_mobile && !cfg!(feature = "mobile") {
-            return Err(missing_feature("encoding ASTC or ETC2", "mobile"));
-        }
-        Ok(Self { format, quality })
+        (cfg!(feature = "mobile") || !is_mobile).then_some(Self { format, quality })
     }
 
-    pub fn encode<S: Sample>(self, raster: &Raster<S>, role: Role) -> Vec<u8> {
+    /// Builds the tables of a format's encoder ahead of time. BC7's take as long as decoding a
+    /// picture.
+    pub fn prepare(format: TextureFormat) {
+        if format.with_srgb(false) == TextureFormat::Bc7RgbaUnorm {
+            bc7::prepare();
+        }
+    }
+
+    pub(super) fn encode(self, image: &Image, role: Role) -> Vec<u8> {
         match self.format {
-            TextureFormat::Rgba16Unorm => raster.at_depth::<u16>(role).bytes().to_vec(),
-            TextureFormat::Rgba16Float => halves(&raster.at_depth(role), f32::MIN).bytes().to_vec(),
+            TextureFormat::Rgba16Unorm => image.as_raster::<u16>(role).bytes().to_vec(),
+            TextureFormat::Rgba16Float => halves(&image.as_raster(role), f32::MIN).bytes().to_vec(),
             TextureFormat::Bc6hRgbUfloat => self
-                .in_bands(&halves(&raster.at_depth(role), 0.0), &|band, out| {
+                .in_bands(&halves(&image.as_raster(role), 0.0), &|band, out| {
                     bc::encode_hdr(self, band, out)
                 }),
-            _ => self.encode_bytes(&raster.at_depth(role)),
+            _ => self.encode_bytes(&image.as_raster(role)),
         }
     }
 
@@ -93,13 +110,6 @@ impl Codec {
             encode(Band { texels, width, height }, out);
         });
         blocks
-    }
-}
-
-/// Builds the tables of a format's encoder ahead of time. BC7's take as long as decoding a picture.
-pub(super) fn prepare(format: TextureFormat) {
-    if format.with_srgb(false) == TextureFormat::Bc7RgbaUnorm {
-        bc7::prepare();
     }
 }
 

@@ -1,79 +1,74 @@
 //! Readies a mesh for the GPU: complete, welded, ordered, and with its levels of detail.
 
-mod distance;
-mod normals;
-mod order;
-mod patches;
-mod repeats;
-mod simplify;
-mod tangents;
-mod vertices;
-mod weld;
-
 use std::borrow::Cow;
 
-use asset_runtime::Bounds;
-use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{Detail, bounds_of};
-use crate::import::scene::graph::{Geometry, Id, Material, Mesh, Primitive, Scene, Topology};
-use simplify::Simplifier;
-use vertices::{Draft, Selection};
+use super::simplify::Simplifier;
+use super::vertices::{Draft, Selection};
+use super::{Geometry, Topology, Vertices, distance, normals, order, tangents, weld};
 
-pub(super) struct CookedMesh<'a> {
+/// A primitive's geometry, and what its mesh and its material need of that.
+pub struct Part<'a> {
+    /// As it was read.
+    pub geometry: &'a Geometry,
+    /// Handed on to [`Vertices::material`].
+    pub material: Option<u32>,
+    /// How many morph targets the mesh has.
+    pub morph_targets: usize,
+    /// How many UV sets the material reads.
+    pub uv_sets: usize,
+    /// The UV set that the material needs tangents for, if it needs any.
+    pub tangent_set: Option<usize>,
+}
+
+/// How much of a mesh's detail to keep.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Detail {
+    /// The share of the source's triangles that the full detail keeps.
+    pub simplify: f32,
+    /// The share of the full detail's triangles at each further level.
+    pub lods: Vec<f32>,
+    /// Keeps open edges in place at every level.
+    pub lock_border: bool,
+}
+
+/// A mesh that is ready for the GPU.
+pub struct CookedMesh<'a> {
+    /// What the draws choose from.
     pub vertices: Vec<Vertices<'a>>,
     /// The full detail comes first.
     pub levels: Vec<Level>,
 }
 
-/// What the draws of one primitive share.
-pub(super) struct Vertices<'a> {
-    /// Mostly the scene's own, so that vertices are copied only into the product. Its indices do
-    /// not count.
-    pub source: Cow<'a, Geometry>,
-    /// The vertices of `source` that the product holds, in the order of their first use.
-    pub chosen: Vec<u32>,
-    pub material: Option<Id<Material>>,
-    pub bounds: Bounds,
-}
-
-impl Vertices<'_> {
-    /// The chosen items of one of the source's lists.
-    pub fn pick<T: Copy>(&self, list: &[T]) -> impl Iterator<Item = T> {
-        self.chosen.iter().map(|&vertex| list[vertex as usize])
-    }
-
-    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
-        self.pick(&self.source.positions)
-    }
-}
-
-pub(super) struct Level {
+/// One level of detail.
+pub struct Level {
     /// In metres. It never falls from one level to the next.
     pub error: f32,
+    /// One for each primitive.
     pub draws: Vec<Draw>,
 }
 
-pub(super) struct Draw {
+/// One draw call.
+pub struct Draw {
     /// A position in [`CookedMesh::vertices`].
     pub vertices: usize,
+    /// Positions in [`Vertices::chosen`].
     pub indices: Vec<u32>,
 }
 
 impl<'a> CookedMesh<'a> {
+    /// The vertices of the first level.
     pub fn full_detail(&self) -> impl Iterator<Item = &Vertices<'a>> {
         self.levels[0].draws.iter().map(|draw| &self.vertices[draw.vertices])
     }
 
     /// Adds a level that has vertices of its own.
-    fn push(&mut self, primitives: &[Primitive], drafts: Vec<Draft<'a>>, error: f32) {
+    fn push(&mut self, parts: &[Part], drafts: Vec<Draft<'a>>, error: f32) {
         let first = self.vertices.len();
-        let level = drafts.into_par_iter().zip(primitives).enumerate().map(|(at, (draft, it))| {
+        let level = drafts.into_par_iter().zip(parts).enumerate().map(|(at, (draft, it))| {
             let Selection { vertices: chosen, indices } = Selection::used_by(draft.indices);
-            let (source, material) = (draft.vertices, it.material);
-            let mut vertices = Vertices { source, chosen, material, bounds: Bounds::default() };
-            vertices.bounds = bounds_of(vertices.positions());
+            let vertices = Vertices::new(draft.vertices, chosen, it.material);
             (vertices, Draw { vertices: first + at, indices })
         });
         let (vertices, draws): (Vec<_>, _) = level.unzip();
@@ -87,15 +82,10 @@ impl<'a> CookedMesh<'a> {
     }
 }
 
-pub(super) fn mesh<'a>(
-    scene: &Scene,
-    mesh: &'a Mesh,
-    supplied: &'a [Vec<Primitive>],
-    detail: &Detail,
-) -> CookedMesh<'a> {
-    let ready = |primitives: &'a [Primitive], share: f32| {
-        let mut drafts: Vec<_> =
-            primitives.par_iter().map(|it| complete(it, scene, mesh)).collect();
+/// An artist's own coarser levels, `supplied` from the finest, take the place of [`Detail::lods`].
+pub fn cook<'a>(parts: &[Part<'a>], supplied: &[Vec<Part<'a>>], detail: &Detail) -> CookedMesh<'a> {
+    let ready = |parts: &[Part<'a>], share: f32| {
+        let mut drafts: Vec<_> = parts.par_iter().map(complete).collect();
         if share < 1.0 {
             drafts = simplified(drafts, share, detail.lock_border);
         }
@@ -103,44 +93,41 @@ pub(super) fn mesh<'a>(
         drafts
     };
 
-    let (mut full, mut made) = (ready(&mesh.primitives, detail.simplify), Vec::new());
+    let (mut full, mut made) = (ready(parts, detail.simplify), Vec::new());
     if supplied.is_empty() && !detail.lods.is_empty() {
         // The levels share these vertices, so they must have their final numbers.
         let compact: Vec<_> = full.into_par_iter().map(Draft::compact).collect();
         made = make_levels(&compact, detail);
         full = compact.into_iter().map(Draft::from).collect();
     }
-    let measure = |primitives: &'a Vec<Primitive>| {
-        let level = ready(primitives, 1.0);
+    let measure = |parts: &Vec<Part<'a>>| {
+        let level = ready(parts, 1.0);
         let error = distance::between(&full, &level);
         (level, error)
     };
     let measured: Vec<_> = supplied.par_iter().map(measure).collect();
 
     let mut cooked = CookedMesh { vertices: Vec::new(), levels: Vec::new() };
-    cooked.push(&mesh.primitives, full, 0.0);
+    cooked.push(parts, full, 0.0);
     for Level { draws, error } in made {
         cooked.push_draws(draws, error);
     }
-    for (primitives, (level, error)) in supplied.iter().zip(measured) {
-        cooked.push(primitives, level, error);
+    for (parts, (level, error)) in supplied.iter().zip(measured) {
+        cooked.push(parts, level, error);
     }
     cooked
 }
 
 /// Welds a primitive's geometry, and gives it all that its mesh and its material need.
-fn complete<'a>(primitive: &'a Primitive, scene: &Scene, mesh: &Mesh) -> Draft<'a> {
-    let material = primitive.material.map(|material| &scene[material]);
-    let mut draft = weld::weld(&primitive.geometry);
-    if draft.vertices.morph_deltas.len() != mesh.morph_targets.len() {
-        draft.vertices.to_mut().morph_deltas.resize(mesh.morph_targets.len(), Default::default());
+fn complete<'a>(part: &Part<'a>) -> Draft<'a> {
+    let mut draft = weld::weld(part.geometry);
+    if draft.vertices.morph_deltas.len() != part.morph_targets {
+        draft.vertices.to_mut().morph_deltas.resize(part.morph_targets, Default::default());
     }
 
     // A script may give a textured material to a mesh that has no coordinates for it.
-    let sets = material.into_iter().flat_map(Material::textures).map(|it| it.uv_set as usize + 1);
-    for _ in draft.vertices.uv_sets.len()..sets.max().unwrap_or(0) {
-        let zeros = vec![Vec2::ZERO; draft.vertices.positions.len()];
-        draft.vertices.to_mut().uv_sets.push(zeros);
+    if draft.vertices.uv_sets.len() < part.uv_sets {
+        draft.vertices.to_mut().add_missing_uvs(part.uv_sets);
     }
 
     if draft.vertices.topology == Topology::Triangles {
@@ -148,7 +135,7 @@ fn complete<'a>(primitive: &'a Primitive, scene: &Scene, mesh: &Mesh) -> Draft<'
             draft = normals::flat(&draft).into();
         }
         if draft.vertices.tangents.is_none()
-            && let Some(uv_set) = material.and_then(tangents::uv_set)
+            && let Some(uv_set) = part.tangent_set
         {
             draft = tangents::mikktspace(&draft, uv_set).into();
         }

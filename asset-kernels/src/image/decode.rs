@@ -5,23 +5,33 @@ use std::io::Cursor;
 use image::metadata::Orientation;
 use image::{ColorType, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use super::{Image, Raster, Sample, check_size, with_raster};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Depth, Fault, Image, Raster, Sample, check_size, with_raster};
 
-/// Whether the file's EXIF data turns or flips the picture. This reads only the headers.
-pub(crate) fn is_rotated(bytes: &[u8]) -> bool {
-    let format = sniff(bytes).ok();
-    let orientation = format.and_then(|format| open(bytes, format).ok()?.orientation().ok());
-    orientation.is_some_and(|orientation| orientation != Orientation::NoTransforms)
+type Result<T> = std::result::Result<T, Fault>;
+
+/// What a file says of its picture, ahead of the texels.
+pub struct Header {
+    /// The width and the height, before any turn.
+    pub size: [u32; 2],
+    /// The depth that [`Image::decode`] would give.
+    pub depth: Depth,
+    /// Whether EXIF data turns or flips the picture.
+    pub is_rotated: bool,
+}
+
+impl Header {
+    /// `None` for a file that [`Image::decode`] would refuse as well.
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        let mut decoder = open(bytes, sniff(bytes).ok()?).ok()?;
+        Some(Self {
+            size: decoder.dimensions().into(),
+            depth: depth_of(decoder.color_type()),
+            is_rotated: decoder.orientation().is_ok_and(|it| it != Orientation::NoTransforms),
+        })
+    }
 }
 
 impl Image {
-    /// The memory that [`Self::decode`] would fill, going by the file's headers.
-    pub fn decoded_bytes(bytes: &[u8]) -> u64 {
-        let Ok(decoder) = sniff(bytes).and_then(|format| open(bytes, format)) else { return 0 };
-        (decoder.total_bytes() / u64::from(decoder.color_type().channel_count())).saturating_mul(4)
-    }
-
     /// Reads a file, or the first frame of an animated one. `orient` obeys its EXIF orientation.
     pub fn decode(bytes: &[u8], orient: bool) -> Result<Self> {
         let format = sniff(bytes)?;
@@ -30,12 +40,12 @@ impl Image {
         }
         let mut decoder = open(bytes, format)?;
         let orientation = decoder.orientation().ok().filter(|_| orient);
-        let image = match decoder.color_type() {
-            ColorType::L16 | ColorType::La16 | ColorType::Rgb16 | ColorType::Rgba16 => {
-                Self::Sixteen(read(decoder, format)?)
-            }
-            ColorType::Rgb32F | ColorType::Rgba32F => Self::Float(finite(read(decoder, format)?)),
-            _ => Self::Eight(read(decoder, format)?),
+        let depth = depth_of(decoder.color_type());
+        check_size(decoder.dimensions().into(), depth)?;
+        let image: Self = match depth {
+            Depth::Eight => read::<u8>(decoder, format)?.into(),
+            Depth::Sixteen => read::<u16>(decoder, format)?.into(),
+            Depth::Float => finite(read(decoder, format)?).into(),
         };
         Ok(match orientation {
             None | Some(Orientation::NoTransforms) => image,
@@ -46,19 +56,24 @@ impl Image {
     }
 }
 
+fn depth_of(color: ColorType) -> Depth {
+    match color {
+        ColorType::L16 | ColorType::La16 | ColorType::Rgb16 | ColorType::Rgba16 => Depth::Sixteen,
+        ColorType::Rgb32F | ColorType::Rgba32F => Depth::Float,
+        _ => Depth::Eight,
+    }
+}
+
 fn sniff(bytes: &[u8]) -> Result<ImageFormat> {
     use ImageFormat::{Bmp, Gif, Hdr, Jpeg, OpenExr, Png, Tga, WebP};
     // TGA has no signature. These are its colour map types and its image types.
     let may_be_tga = matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]);
     match image::guess_format(bytes) {
-        Ok(OpenExr) if !cfg!(feature = "exr") => {
-            Err(super::super::missing_feature("reading OpenEXR files", "exr"))
-        }
+        Ok(OpenExr) if !cfg!(feature = "exr") => Err(Fault::NoExrReader),
         Ok(format @ (Png | Jpeg | WebP | Bmp | Gif | Hdr | OpenExr)) => Ok(format),
         _ if bytes.starts_with(b"#?RGBE") => Ok(Hdr),
         _ if may_be_tga => Ok(Tga),
-        _ => Err(Diagnostic::new("this is not a PNG, JPEG, WebP, TGA, BMP, GIF, HDR or EXR image")
-            .hint("export it as one of those, or ship it untouched with `kind = \"bytes\"`")),
+        _ => Err(Fault::UnknownFormat),
     }
 }
 
@@ -71,15 +86,12 @@ fn open(bytes: &[u8], format: ImageFormat) -> Result<Box<dyn ImageDecoder + '_>>
     Ok(Box::new(reader.into_decoder().map_err(|error| failed(format, &error))?))
 }
 
-fn failed(format: ImageFormat, error: &ImageError) -> Diagnostic {
-    damaged(format, std::error::Error::source(error).unwrap_or(error))
+fn failed(format: ImageFormat, error: &ImageError) -> Fault {
+    damaged(format, &std::error::Error::source(error).unwrap_or(error).to_string())
 }
 
-fn damaged(format: ImageFormat, cause: impl std::fmt::Display) -> Diagnostic {
-    let name = format!("{format:?}").to_uppercase();
-    let cause = cause.to_string();
-    Diagnostic::new(format!("this {name} image cannot be read: {}", cause.trim()))
-        .hint("export it again, or restore it from version control")
+fn damaged(format: ImageFormat, cause: &str) -> Fault {
+    Fault::Damaged { format: format!("{format:?}").to_uppercase(), cause: cause.trim().into() }
 }
 
 /// Whether an end marker follows the first scan. The decoder would fill in the rest with grey.
@@ -99,10 +111,9 @@ fn is_whole_jpeg(bytes: &[u8]) -> bool {
 
 fn read<S: Sample>(decoder: Box<dyn ImageDecoder + '_>, format: ImageFormat) -> Result<Raster<S>> {
     let (width, height) = decoder.dimensions();
-    check_size::<S>([width, height])?;
     let count = width as usize * height as usize;
     let texels = bytemuck::allocation::try_zeroed_vec(count)
-        .map_err(|()| super::out_of_memory(count * size_of::<[S; 4]>()))?;
+        .map_err(|()| Fault::OutOfMemory(count * size_of::<[S; 4]>()))?;
     let mut raster = Raster { width, height, texels };
     let channels = usize::from(decoder.color_type().channel_count());
     let samples = raster.texels.len() * channels;

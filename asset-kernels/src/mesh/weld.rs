@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::repeats::{Column, firsts};
 use super::vertices::{Draft, GRAIN, Selection, gather, partition};
-use crate::import::scene::graph::{Geometry, Topology};
+use super::{Geometry, Topology};
 
 /// Exporters leave rounding noise in normals and texture coordinates, which would keep the corners
 /// of a smooth surface apart. Adding 1.5 * 2^n to a small `f32` rounds it to a step of 2^(n - 23).

@@ -1,11 +1,11 @@
 //! Resizing by a separable filter. Each task holds a few rows of floats, never a whole picture.
 
-use super::{Light, Raster, Sample, load_row, store_row};
-use crate::import::slot::Role;
+use super::{Image, Light, Raster, Sample, load_row, store_row, with_raster};
+use crate::Role;
 
 /// How a new texel is made from the old ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kernel {
+pub enum Kernel {
     /// A copy of the one under its centre.
     Nearest,
     /// The mean of the area that it covers. This never reaches outside that area, so tiles stay
@@ -19,6 +19,13 @@ impl Kernel {
     /// The kernel that changes the size of a picture.
     pub fn for_resizing(pixel_art: bool) -> Self {
         if pixel_art { Self::Nearest } else { Self::Cubic }
+    }
+}
+
+impl Image {
+    /// The picture at another size.
+    pub fn resized(&self, size: [u32; 2], kernel: Kernel, role: Role) -> Self {
+        with_raster!(self, raster => raster.resized(size, kernel, role).into())
     }
 }
 

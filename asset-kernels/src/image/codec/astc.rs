@@ -5,8 +5,7 @@ use std::cell::RefCell;
 use ctt_astcenc::bindings::{astcenc_image, astcenc_type_ASTCENC_TYPE_U8};
 use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle, config_init};
 
-use super::{Band, Codec};
-use crate::import::texture::Quality;
+use super::{Band, Codec, Quality};
 
 thread_local! {
     /// A context builds tables for longer than a band takes, so each thread keeps those it has used.

@@ -2,7 +2,7 @@
 
 use super::patches;
 use super::vertices::Selection;
-use crate::import::scene::graph::{Geometry, Topology};
+use super::{Geometry, Topology};
 
 /// Points and lines keep their order.
 pub(super) fn for_cache(indices: &mut [u32], geometry: &Geometry) {

@@ -10,8 +10,7 @@ use ctt_bc7enc_rdo as bc7e;
 use ctt_bc7enc_rdo::bindings::bc7e_compress_block_params as Params;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::Band;
-use crate::import::texture::Quality;
+use super::{Band, Quality};
 
 /// The sixteen texels of a block, in rows.
 type Tile = [u32; 16];

@@ -1,17 +1,17 @@
 //! The space in which texels may be averaged, for each role.
 
 use super::{Raster, Sample};
-use crate::import::slot::Role;
+use crate::Role;
 
 /// A texel that may be scaled and summed: linear light weighted by alpha for colour, a vector for a
 /// normal, and the plain numbers for data.
-pub(crate) type Light = [f32; 4];
+pub(super) type Light = [f32; 4];
 
 /// The weight of a transparent texel. It is too small to tint a visible one, and it keeps the
 /// colour of a wholly transparent area, which filtering on the GPU mixes in at the edges.
 const FAINT: f32 = 1.0 / (1 << 20) as f32;
 
-pub(crate) fn load_row<S: Sample>(role: Role, texels: &[[S; 4]], lights: &mut [Light]) {
+pub(super) fn load_row<S: Sample>(role: Role, texels: &[[S; 4]], lights: &mut [Light]) {
     match role {
         Role::Color => {
             let to_light = S::to_light();
@@ -30,7 +30,7 @@ pub(crate) fn load_row<S: Sample>(role: Role, texels: &[[S; 4]], lights: &mut [L
 }
 
 /// Stores weighted averages of what [`load_row`] gave, and may overwrite them on the way.
-pub(crate) fn store_row<S: Sample>(role: Role, lights: &mut [Light], texels: &mut [[S; 4]]) {
+pub(super) fn store_row<S: Sample>(role: Role, lights: &mut [Light], texels: &mut [[S; 4]]) {
     if role == Role::Color {
         let from_light = S::from_light();
         for (texel, &[r, g, b, weight]) in texels.iter_mut().zip(&*lights) {

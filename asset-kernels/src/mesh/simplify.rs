@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::patches::{self, PATCH};
 use super::vertices::{Selection, adapter, gather};
-use crate::import::scene::graph::{Geometry, Topology};
+use super::{Geometry, Topology};
 
 /// What a change of 1 in a normal or a colour weighs, against a move across the whole mesh.
 const ATTRIBUTE_WEIGHT: f32 = 0.5;

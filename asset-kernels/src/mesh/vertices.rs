@@ -8,7 +8,7 @@ use glam::Vec3;
 use meshopt::VertexDataAdapter;
 use rayon::prelude::*;
 
-use crate::import::scene::graph::{CustomAttribute, Geometry, MorphDeltas};
+use super::{CustomAttribute, Geometry, MorphDeltas};
 
 /// Fewer vertices than this are not worth another thread's while.
 pub(super) const GRAIN: usize = 1 << 15;

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::vertices::{Draft, GRAIN, gather};
 use super::weld::split;
-use crate::import::scene::graph::Geometry;
+use super::Geometry;
 
 /// Normals snap to a grid this fine, about 0.004 degrees, so that rounding does not keep the
 /// triangles of one flat face from sharing their vertices.

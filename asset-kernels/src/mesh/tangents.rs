@@ -8,17 +8,7 @@ use meshopt::TangentOptions;
 
 use super::vertices::Draft;
 use super::weld::split;
-use crate::import::scene::graph::{Geometry, Material};
-use crate::import::slot::Role;
-
-/// The texture coordinates that a material needs tangents for, if it needs any.
-pub(super) fn uv_set(material: &Material) -> Option<usize> {
-    let normal_map = material.textures().find(|texture| texture.role == Role::Normal);
-    normal_map.map(|texture| texture.uv_set as usize).or_else(|| {
-        let anisotropy = material.extensions.get("KHR_materials_anisotropy")?;
-        Some(anisotropy.textures.values().next().map_or(0, |slot| slot.texture.uv_set as usize))
-    })
-}
+use super::Geometry;
 
 /// Takes triangles that have normals.
 pub(super) fn mikktspace(draft: &Draft, uv_set: usize) -> Geometry {

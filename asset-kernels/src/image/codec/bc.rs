@@ -3,8 +3,7 @@
 use asset_runtime::TextureFormat;
 use ctt_intel_texture_compressor::{Surface, bc1, bc3, bc4, bc5, bc6h};
 
-use super::{Band, Codec};
-use crate::import::texture::Quality;
+use super::{Band, Codec, Quality};
 
 fn surface<'a, S, const BYTES: usize>(band: &Band<'_, S>, data: &'a [u8]) -> Surface<'a, BYTES> {
     Surface::new(data, band.width, band.height, band.width * BYTES as u32)

@@ -1,18 +1,45 @@
 //! Pictures made of other pictures.
 
-use super::{Image, Light, Raster, Sample, load_row, store_row, with_raster};
-use crate::import::slot::Role;
+use super::{Depth, Image, Light, Raster, Sample, at_depth, load_row, store_row, with_raster};
+use crate::Role;
 
 /// Where one channel of a packed picture comes from.
-pub(crate) enum Channel<'a> {
+pub enum Channel<'a> {
     /// The first channel of a picture, which in a grey one is its value.
     Picture(&'a Image),
+    /// One number everywhere.
     Constant(f32),
 }
 
-impl<S: Sample> Raster<S> {
+impl Image {
     /// Every picture among `channels` must have `size`.
-    pub fn packed(size: [u32; 2], channels: &[Channel]) -> Self {
+    pub fn packed(size: [u32; 2], depth: Depth, channels: &[Channel]) -> Self {
+        at_depth!(depth, S => Raster::<S>::packed(size, channels).into())
+    }
+
+    /// One channel as an opaque grey picture.
+    pub fn grey_of(&self, channel: usize) -> Self {
+        with_raster!(self, raster => raster.grey_of(channel).into())
+    }
+
+    /// One minus each stored number, but for alpha.
+    pub fn inverted(&self) -> Self {
+        with_raster!(self, raster => raster.inverted().into())
+    }
+
+    /// This picture with `top` laid over it in linear light, at the greater of their depths. What
+    /// falls outside is cut off.
+    pub fn under(&self, top: &Self, corner: [i64; 2], role: Role) -> Self {
+        at_depth!(self.depth().max(top.depth()), S => {
+            let mut below = self.as_raster::<S>(role).into_owned();
+            below.draw(&top.as_raster(role), corner);
+            below.into()
+        })
+    }
+}
+
+impl<S: Sample> Raster<S> {
+    fn packed(size: [u32; 2], channels: &[Channel]) -> Self {
         Self::from_rows(size, |y, row| {
             for (index, channel) in channels.iter().enumerate() {
                 let samples = row.iter_mut().map(|texel| &mut texel[index]);
@@ -28,22 +55,18 @@ impl<S: Sample> Raster<S> {
         })
     }
 
-    /// One channel as an opaque grey picture.
-    pub fn grey_of(&self, channel: usize) -> Self {
+    fn grey_of(&self, channel: usize) -> Self {
         self.map(|texel| [texel[channel], texel[channel], texel[channel], S::OPAQUE])
     }
 
-    /// One minus each stored number, but for alpha.
-    pub fn inverted(&self) -> Self {
+    fn inverted(&self) -> Self {
         self.map(|[r, g, b, a]| {
             let [r, g, b] = [r, g, b].map(|sample| S::from_unit(1.0 - sample.to_unit()));
             [r, g, b, a]
         })
     }
 
-    /// Lays `top` over this picture in linear light, with its corner at `[x, y]`. What falls outside
-    /// is cut off.
-    pub fn draw(&mut self, top: &Self, [x, y]: [i64; 2]) {
+    fn draw(&mut self, top: &Self, [x, y]: [i64; 2]) {
         let overlap = |start: i64, length: u32, room: u32| {
             let inside = |at: i64| at.clamp(0, room.into());
             inside(start)..inside(start.saturating_add(length.into()))

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use asset_runtime::layout::texture::linear_from_srgb;
 use bytemuck::Pod;
 
-use super::{Image, Raster};
+use super::{AnyRaster, Image, Raster};
 
 /// The value of one channel. Integer colours carry the sRGB curve, and float colours are linear.
-pub(crate) trait Sample: Pod + PartialOrd + Send + Sync {
+pub(super) trait Sample: Pod + PartialOrd + Send + Sync {
     const OPAQUE: Self;
     const IS_FLOAT: bool = false;
 
@@ -32,12 +32,12 @@ pub(crate) trait Sample: Pod + PartialOrd + Send + Sync {
 macro_rules! image_variant {
     ($variant:ident) => {
         fn into_image(raster: Raster<Self>) -> Image {
-            Image::$variant(raster)
+            Image(AnyRaster::$variant(raster))
         }
 
         fn from_image(image: Image) -> Result<Raster<Self>, Image> {
             match image {
-                Image::$variant(raster) => Ok(raster),
+                Image(AnyRaster::$variant(raster)) => Ok(raster),
                 other => Err(other),
             }
         }

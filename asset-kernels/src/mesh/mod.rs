@@ -1,0 +1,20 @@
+//! Geometry in memory: making it from polygons, and readying it for the GPU.
+
+mod bounds;
+mod chosen;
+mod cook;
+mod distance;
+mod geometry;
+mod normals;
+mod order;
+mod patches;
+mod repeats;
+mod simplify;
+mod tangents;
+mod vertices;
+mod weld;
+
+pub use self::bounds::bounds_of;
+pub use self::chosen::Vertices;
+pub use self::cook::{CookedMesh, Detail, Draw, Level, Part, cook};
+pub use self::geometry::{CustomAttribute, Geometry, Influences, MorphDeltas, Topology};
