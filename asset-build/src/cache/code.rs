@@ -55,9 +55,8 @@ pub(crate) fn built_in(lock_files: &[impl AsRef<Path>]) -> Option<Digest> {
         let lock: Lock = toml::from_str(&fs::read_to_string(file).ok()?).ok()?;
         libraries.extend(lock.below(env!("CARGO_PKG_NAME")).into_iter().cloned());
     }
-    let pinned = |library: &Package| {
-        library.source.is_some() || FINGERPRINTED.contains(&&*library.name)
-    };
+    let pinned =
+        |library: &Package| library.source.is_some() || FINGERPRINTED.contains(&&*library.name);
     let names: Vec<_> = libraries.iter().map(Package::identity).collect();
     (!libraries.is_empty() && libraries.iter().all(pinned))
         .then(|| Digest::of(&(env!("ASSET_BUILD_SOURCES"), names)))

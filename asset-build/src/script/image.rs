@@ -106,7 +106,12 @@ fn file_format(extension: &str) -> Result<FileFormat> {
 
 impl Picture {
     /// Every new picture is made here, so that none is allocated before the script can afford it.
-    fn make(size: [u32; 2], depth: Depth, role: Role, make: impl FnOnce() -> Image) -> Result<Self> {
+    fn make(
+        size: [u32; 2],
+        depth: Depth,
+        role: Role,
+        make: impl FnOnce() -> Image,
+    ) -> Result<Self> {
         check_size(size, depth).map_err(explain)?;
         check_memory(depth.bytes_for(size))?;
         Ok(Self { image: Arc::new(make()), role })
@@ -153,7 +158,9 @@ impl Picture {
         let mut how = Resizing { role: self.role, ..Resizing::default() };
         options.iter().try_for_each(|(key, value)| how.set(key, &value.to_string()))?;
         let kernel = Kernel::for_resizing(how.filter == Filter::Nearest);
-        Self::make(size, self.image.depth(), how.role, || self.image.resized(size, kernel, how.role))
+        Self::make(size, self.image.depth(), how.role, || {
+            self.image.resized(size, kernel, how.role)
+        })
     }
 
     fn crop(&self, corner: [INT; 2], size @ [width, height]: [u32; 2]) -> Result<Self> {

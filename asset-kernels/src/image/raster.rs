@@ -100,4 +100,3 @@ impl<S: Sample> Raster<S> {
         })
     }
 }
-

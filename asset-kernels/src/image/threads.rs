@@ -30,4 +30,3 @@ pub fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
     IS_ALONE.set(before);
     result
 }
-

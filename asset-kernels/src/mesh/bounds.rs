@@ -10,4 +10,3 @@ pub fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> Bounds {
     let (min, max) = points.fold((first, first), |(min, max), it| (min.min(it), max.max(it)));
     Bounds { min: min.into(), max: max.into() }
 }
-

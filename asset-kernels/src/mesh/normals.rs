@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
+use super::Geometry;
 use super::vertices::{Draft, GRAIN, gather};
 use super::weld::split;
-use super::Geometry;
 
 /// Normals snap to a grid this fine, about 0.004 degrees, so that rounding does not keep the
 /// triangles of one flat face from sharing their vertices.

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::vertices::partition;
 use super::bounds_of;
+use super::vertices::partition;
 
 /// The most indices in a patch: 131,072 triangles, of which about one in a hundred lies on a cut.
 /// It does not depend on the number of cores, so neither do the products.

@@ -6,9 +6,9 @@ use bytemuck::cast_slice;
 use glam::{Vec2, Vec3, Vec4};
 use meshopt::TangentOptions;
 
+use super::Geometry;
 use super::vertices::Draft;
 use super::weld::split;
-use super::Geometry;
 
 /// Takes triangles that have normals.
 pub(super) fn mikktspace(draft: &Draft, uv_set: usize) -> Geometry {

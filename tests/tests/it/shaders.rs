@@ -135,7 +135,8 @@ fn hlsl_takes_the_number_of_workgroups_from_a_buffer() {
             "struct In {{ @builtin({builtin}) n: vec3u }}\nvar<private> p: vec3u;
             @compute @workgroup_size(1) fn main(in: In) {{ p = in.n; }}"
         );
-        let project = Project::with(&[("a.wgsl", &text), ("a.wgsl.asset.toml", "language = 'hlsl'")]);
+        let project =
+            Project::with(&[("a.wgsl", &text), ("a.wgsl.asset.toml", "language = 'hlsl'")]);
         String::from_utf8(project.cook().bytes("a.wgsl").to_vec()).unwrap()
     };
     assert_says(&hlsl("num_workgroups"), &["register(b0, space253)", "p = uint3(_NagaConstants."]);

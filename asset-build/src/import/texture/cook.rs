@@ -128,4 +128,3 @@ pub(crate) fn cook(image: Image, encoding: &Encoding) -> Result<Product> {
 pub(super) fn png_product(file: Vec<u8>) -> Product {
     Product { extension: Some("png"), ..Product::new(Kind::Texture, file) }
 }
-

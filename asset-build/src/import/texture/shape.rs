@@ -81,4 +81,3 @@ fn faces(image: &Image, role: Role) -> Result<Vec<Image>> {
     }
     Ok(faces.into())
 }
-

@@ -71,7 +71,8 @@ fn an_asset_crate_survives_packaging_and_builds_without_touching_its_sources() {
     );
     // The packaged manifest names versions alone, and none is published.
     let patch = |name| format!("{name} = {{ path = {:?} }}\n", workspace().join(name));
-    let patches = ["asset-build", "asset-kernels", "asset-macros", "asset-runtime"].map(patch).concat();
+    let patches =
+        ["asset-build", "asset-kernels", "asset-macros", "asset-runtime"].map(patch).concat();
     library.write("../.cargo/config.toml", format!("[patch.crates-io]\n{patches}"));
     // Cargo builds the package, and fails if that changed its sources.
     library.cargo("package");

@@ -46,7 +46,8 @@ fn a_static_library_bundles_its_assets_under_either_spelling() {
     let game = Game::new("spellings");
     game.asset("a.txt", "");
     let (script, manifest) = (build_script(&game), game.read("Cargo.toml"));
-    for (key, expected) in [("crate-type", "+bundle"), ("crate_type", "+bundle"), ("a", "-bundle")] {
+    for (key, expected) in [("crate-type", "+bundle"), ("crate_type", "+bundle"), ("a", "-bundle")]
+    {
         game.write("Cargo.toml", format!("{manifest}[lib]\n{key} = ['staticlib']"));
         assert_says(&String::from_utf8(script("x86_64-unknown-linux-gnu")).unwrap(), &[expected]);
     }

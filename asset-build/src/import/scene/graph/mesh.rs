@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-pub(crate) use asset_kernels::mesh::{CustomAttribute, Geometry, Influences, MorphDeltas, Topology};
+pub(crate) use asset_kernels::mesh::{
+    CustomAttribute, Geometry, Influences, MorphDeltas, Topology,
+};
 
 use super::{Id, Material, Props};
 
@@ -30,4 +32,3 @@ pub(crate) struct Primitive {
     /// The geometry has every UV set that this material reads.
     pub material: Option<Id<Material>>,
 }
-

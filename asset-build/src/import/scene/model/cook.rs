@@ -34,4 +34,3 @@ fn tangent_set(material: &Material) -> Option<usize> {
         Some(anisotropy.textures.values().next().map_or(0, |slot| slot.texture.uv_set as usize))
     })
 }
-

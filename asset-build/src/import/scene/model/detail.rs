@@ -9,21 +9,21 @@ use crate::import::scene::SceneSettings;
 const MAX_LODS: usize = 16;
 
 pub(crate) fn check(Detail { simplify, lods, .. }: &Detail) -> Result<()> {
-        let is_share = |&share: &f32| share > 0.0 && share <= 1.0;
-        if !is_share(simplify) {
-            return Err(Diagnostic::new(format!("`simplify` cannot be {simplify}"))
-                .hint("give the share of the triangles to keep: above 0, and at most 1"));
-        }
-        if lods.len() > MAX_LODS {
-            return Err(Diagnostic::new(format!("`lods` lists {} levels", lods.len()))
-                .hint(format!("list at most {MAX_LODS}")));
-        }
-        if !lods.iter().all(is_share) || !lods.is_sorted_by(|finer, coarser| finer > coarser) {
-            return Err(Diagnostic::new(format!("`lods` cannot be {lods:?}")).hint(
-                "list falling shares of the triangles, above 0 and at most 1, such as [0.5, 0.1]",
-            ));
-        }
-        Ok(())
+    let is_share = |&share: &f32| share > 0.0 && share <= 1.0;
+    if !is_share(simplify) {
+        return Err(Diagnostic::new(format!("`simplify` cannot be {simplify}"))
+            .hint("give the share of the triangles to keep: above 0, and at most 1"));
+    }
+    if lods.len() > MAX_LODS {
+        return Err(Diagnostic::new(format!("`lods` lists {} levels", lods.len()))
+            .hint(format!("list at most {MAX_LODS}")));
+    }
+    if !lods.iter().all(is_share) || !lods.is_sorted_by(|finer, coarser| finer > coarser) {
+        return Err(Diagnostic::new(format!("`lods` cannot be {lods:?}")).hint(
+            "list falling shares of the triangles, above 0 and at most 1, such as [0.5, 0.1]",
+        ));
+    }
+    Ok(())
 }
 
 impl From<&SceneSettings> for Detail {

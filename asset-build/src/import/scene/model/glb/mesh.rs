@@ -219,11 +219,7 @@ impl VertexWriter<'_> {
         };
         let mut names = Object::default();
         let record = layout::MorphDeltas {
-            positions: self.positions(
-                &mut names,
-                positions,
-                self.vertices.bounds_in(positions),
-            ),
+            positions: self.positions(&mut names, positions, self.vertices.bounds_in(positions)),
             normals: self.floats(&mut names, "NORMAL", deltas.normals.as_deref()),
             tangents: self.floats(&mut names, "TANGENT", deltas.tangents.as_deref()),
         };
