@@ -15,18 +15,24 @@ use super::{Outcome, seeds};
 const RULES: &str = r#"
     atlas("icons.atlas", "icons");
     variant("plain.png", #{ max_size: 4 });
+    keep("{photo.jpg,hull.png}");
     variant("photo.jpg", #{ mips: true, format: "gpu" });
+    variant("photo.jpg", #{ mips: true, format: "gpu", orient: false });
     scene_script("b.gltf", "scene.rhai");
     generate("loud.txt", || read_text("quiet.txt").to_upper());
-    budget("small/*", #{ bytes: 5, total_bytes: 6 });
+    budget("small/*", #{ total_bytes: 6 });
+    budget("one.txt", #{ bytes: 20 });
 "#;
+
+fn script(body: &str) -> Vec<u8> {
+    format!("fn export_products(scene, manifest, out) {{ {body} }}").into()
+}
 
 /// Each file, and what it may hold. Together, the first versions build.
 fn files() -> Vec<(&'static str, Vec<Vec<u8>>)> {
     let texts = |texts: &[&str]| texts.iter().map(|text| text.as_bytes().to_vec()).collect();
     let jpeg = |width| image_file(RgbImage::new(width, 4), ImageFormat::Jpeg);
     let pictures = |shade| vec![png(8, 8, [shade; 3]), png(4, 4, [9; 3]), png(8, 8, [!shade; 3])];
-    let script = |body| format!("fn export_products(scene, manifest, out) {{ {body} }}").into();
     let scenes = |own| {
         let uses = [(own, 10497), (own, 33071), ("photo.jpg", 10497), ("PLAIN.png", 10497)];
         let mut versions: Vec<Vec<u8>> = uses.map(|(image, wrap)| gltf(image, wrap).into()).into();
@@ -37,7 +43,7 @@ fn files() -> Vec<(&'static str, Vec<Vec<u8>>)> {
     let entry = |value| format!("@fragment fn main() -> @location(0) f32 {{ return {value}; }}");
     let importer = |name| format!("import super::{name}::shade;\n{}", entry("shade()"));
     vec![
-        ("one.txt", texts(&["one", "same", "more than nine", "two"])),
+        ("one.txt", texts(&["one", "same", "more than nine", "two", "more than the budget allows"])),
         ("two.txt", texts(&["two", "same", "other", "one"])),
         ("quiet.txt", texts(&["hush", "one"])),
         ("small/a.txt", texts(&["a", "aaaa", "aaaaaa"])),
@@ -58,7 +64,7 @@ fn files() -> Vec<(&'static str, Vec<Vec<u8>>)> {
                 script(r#"out.text("a", "22");"#),
                 script(r#"out.text("b", "1");"#),
                 script(r#"out.text("a", "1"); print("hello");"#),
-                script(r#"out.text("a", read_text("two.txt") + "!");"#),
+                
             ],
         ),
         ("main.wgsl", texts(&[&importer("light"), &importer("dark"), &entry("0.5")])),
@@ -104,6 +110,18 @@ fn to_each_version_and_back() {
     let files = files().into_iter().enumerate();
     let versions = files.flat_map(|(file, (_, all))| (1..all.len()).map(move |it| (file, it)));
     try_in_turn(versions.flat_map(|(file, version)| [vec![(file, version)], vec![(file, 0)]]));
+}
+
+#[test]
+fn of_a_file_that_a_script_has_begun_to_read() {
+    let project = Project::with(&[("build.rhai", RULES)]);
+    files().iter().for_each(|(path, versions)| project.write(path, &versions[0]));
+    export(&project, "cache", "out");
+    project.write("scene.rhai", script(r#"out.text("a", read_text("two.txt") + "!");"#));
+    export(&project, "cache", "out");
+    project.write("two.txt", "news");
+    export(&project, "cache", "out");
+    assert_eq!(fs::read_to_string(project.beside("out/b.gltf.a.txt")).unwrap(), "news!");
 }
 
 #[test]
