@@ -27,6 +27,7 @@ use crate::cook::{Depth, Listing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::disk;
+use crate::engine::summary::Summary;
 use crate::engine::{World, pool};
 
 /// Brings `out` up to date, unless an asset has an error.
@@ -64,20 +65,19 @@ fn write(listing: &Listing, out: &Path, earlier: Option<&Receipt>) -> Result<()>
     let world = &listing.plan.world;
     let _turn = take_turn(out)?;
     // Another export may have had its turn meanwhile.
-    let earlier = earlier.filter(|receipt| receipt.describes(world, out));
+    let found = world.digest_of_file(&out.join(MANIFEST));
+    let earlier = earlier.filter(|receipt| Some(receipt.manifest) == found);
     let files = Files::of(&listing.assets);
     let (text, copied) = rayon::join(
         || manifest::render(listing, &files),
         || update_files(world, &files, out, earlier),
     );
-    let manifest = finish(world, out, &copied.and(text)?)?;
-    if let Some(summary) = world.summary() {
+    finish(world, out, &copied.and(text)?, found, |summary, manifest| {
         let paths = listing.assets.iter().map(|asset| asset.path.as_str());
-        let assets = paths.zip(files.of_assets).collect();
+        let assets = paths.zip(files.of_assets.iter().copied()).collect();
         let files = files.all.iter().map(|(name, blob)| (&**name, *blob)).collect();
         Receipt { summary, manifest, files, assets, form: Form::of(listing) }.save(world, out);
-    }
-    Ok(())
+    })
 }
 
 fn amend(
@@ -87,26 +87,32 @@ fn amend(
     manifest: &[u8],
     amendment: &Amendment,
 ) -> Result<()> {
-    let text = manifest::with_sizes(manifest, &amendment.sizes);
     journal::begin(out, iter::empty())?;
     let files = amendment.files.par_iter();
     files.try_for_each(|(&file, &blob)| copy(world, blob, out, receipt.files[file].0))?;
-    receipt.manifest = finish(world, out, &text)?;
-    if let Some(summary) = world.summary() {
+    let text = manifest::with_sizes(manifest, &amendment.sizes);
+    finish(world, out, &text, Some(receipt.manifest), |summary, manifest| {
         amendment.files.iter().for_each(|(&file, &blob)| receipt.files[file].1 = blob);
-        receipt.summary = summary;
+        (receipt.summary, receipt.manifest) = (summary, manifest);
         receipt.save(world, out);
-    }
-    Ok(())
+    })
 }
 
-/// Puts the manifest in place, and returns its hash.
-fn finish(world: &World, out: &Path, manifest: &[u8]) -> Result<Digest> {
-    let digest = Digest::of_bytes(manifest);
-    if !holds(world, out, MANIFEST, digest) {
-        replace(out, MANIFEST, manifest)?;
-    }
-    remove(out, JOURNAL).map(|()| digest)
+/// Puts the manifest in place, unless the one that was `found` there is the same. A receipt may
+/// be saved before that, since it only counts while the folder is as it says.
+fn finish(
+    world: &World,
+    out: &Path,
+    manifest: &[u8],
+    found: Option<Digest>,
+    save_receipt: impl FnOnce(Summary, Digest) + Send,
+) -> Result<()> {
+    let (digest, summary) = rayon::join(|| Digest::of_bytes(manifest), || world.summary());
+    let (written, _) = rayon::join(
+        || if found == Some(digest) { Ok(()) } else { replace(out, MANIFEST, manifest) },
+        || summary.map(|summary| save_receipt(summary, digest)),
+    );
+    written.and_then(|()| remove(out, JOURNAL))
 }
 
 /// Waits for any other export into `out`, where the system can lock a folder.

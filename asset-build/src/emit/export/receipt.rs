@@ -37,14 +37,9 @@ impl Receipt<'_> {
         let _ = envelope::write(&Self::location(world, out), self);
     }
 
-    /// Whether the manifest in `out` is the one that this export wrote.
-    pub fn describes(&self, world: &World, out: &Path) -> bool {
-        holds(world, out, MANIFEST, self.manifest)
-    }
-
     /// Whether all that this export wrote is still as it left it.
     pub fn is_intact(&self, world: &World, out: &Path) -> bool {
-        self.describes(world, out)
+        holds(world, out, MANIFEST, self.manifest)
             && !out.join(JOURNAL).exists()
             && self.files.par_iter().all(|(name, blob)| holds(world, out, name, blob.digest))
     }
