@@ -43,7 +43,10 @@ fn files() -> Vec<(&'static str, Vec<Vec<u8>>)> {
     let entry = |value| format!("@fragment fn main() -> @location(0) f32 {{ return {value}; }}");
     let importer = |name| format!("import super::{name}::shade;\n{}", entry("shade()"));
     vec![
-        ("one.txt", texts(&["one", "same", "more than nine", "two", "more than the budget allows"])),
+        (
+            "one.txt",
+            texts(&["one", "same", "more than nine", "two", "more than the budget allows"]),
+        ),
         ("two.txt", texts(&["two", "same", "other", "one"])),
         ("quiet.txt", texts(&["hush", "one"])),
         ("small/a.txt", texts(&["a", "aaaa", "aaaaaa"])),
@@ -54,7 +57,10 @@ fn files() -> Vec<(&'static str, Vec<Vec<u8>>)> {
         ("hull.png", pictures(2)),
         ("icons/a.png", pictures(3)),
         ("icons/b.png", pictures(4)),
-        ("photo.jpg", vec![jpeg(8), jpeg(12), oriented(&jpeg(8), 6), b"broken".into()]),
+        (
+            "photo.jpg",
+            vec![jpeg(8), jpeg(12), oriented(&jpeg(8), 3), oriented(&jpeg(8), 6), b"?".into()],
+        ),
         ("a.gltf", scenes("photo.jpg")),
         ("b.gltf", scenes("hull.png")),
         (
@@ -64,7 +70,6 @@ fn files() -> Vec<(&'static str, Vec<Vec<u8>>)> {
                 script(r#"out.text("a", "22");"#),
                 script(r#"out.text("b", "1");"#),
                 script(r#"out.text("a", "1"); print("hello");"#),
-                
             ],
         ),
         ("main.wgsl", texts(&[&importer("light"), &importer("dark"), &entry("0.5")])),
