@@ -1,6 +1,6 @@
 //! Indexed vertices, as every scene format is read into.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
 /// What the indices draw.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,6 +58,23 @@ impl Geometry {
     pub fn add_missing_uvs(&mut self, sets: usize) {
         let sets = sets.max(self.uv_sets.len());
         self.uv_sets.resize_with(sets, || vec![Vec2::ZERO; self.positions.len()]);
+    }
+
+    /// Turns and scales the vertices about the origin.
+    pub fn rebase(&mut self, turn: Mat3, scale: f32) {
+        let apply = |matrix: Mat3, list: Option<&mut Vec<Vec3>>| {
+            list.into_iter().flatten().for_each(|vector| *vector = matrix * *vector);
+        };
+        apply(turn * scale, Some(&mut self.positions));
+        apply(turn, self.normals.as_mut());
+        for tangent in self.tangents.iter_mut().flatten() {
+            *tangent = (turn * tangent.truncate()).extend(tangent.w);
+        }
+        for deltas in &mut self.morph_deltas {
+            apply(turn * scale, deltas.positions.as_mut());
+            apply(turn, deltas.normals.as_mut());
+            apply(turn, deltas.tangents.as_mut());
+        }
     }
 }
 

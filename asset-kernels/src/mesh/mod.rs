@@ -5,9 +5,12 @@ mod chosen;
 mod cook;
 mod distance;
 mod geometry;
+pub mod mend;
 mod normals;
 mod order;
 mod patches;
+#[cfg(feature = "polygons")]
+pub mod polygons;
 mod repeats;
 mod simplify;
 mod tangents;

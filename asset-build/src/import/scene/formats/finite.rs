@@ -45,6 +45,5 @@ fn keys_are_finite(keys: &Keys) -> bool {
 }
 
 fn all_finite<T: bytemuck::Pod>(values: &[T]) -> bool {
-    // Without an early exit, this loop is vectorised.
-    bytemuck::cast_slice::<T, f32>(values).iter().fold(true, |all, value| all & value.is_finite())
+    asset_kernels::mesh::mend::all_finite(bytemuck::cast_slice(values))
 }

@@ -10,7 +10,7 @@ use glam::{Mat3, Mat4, Quat, Vec3};
 
 use crate::import::scene::Up;
 use crate::import::scene::graph::{
-    Channel, Geometry, Id, Keys, Node, Projection, Scene, Transform,
+    Channel, Id, Keys, Node, Projection, Scene, Transform,
 };
 
 /// A rotation that takes each axis to an axis, and so is exact and keeps scales free of shear.
@@ -96,7 +96,7 @@ impl Rebase {
         }
         if self.local != (Basis { axes: Axes::SAME, scale: 1.0 }) {
             for primitive in scene.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
-                self.local.geometry(Arc::make_mut(&mut primitive.geometry));
+                Arc::make_mut(&mut primitive.geometry).rebase(self.local.axes.0, self.local.scale);
             }
         }
         scale_optics(scene, self.world.scale);
@@ -130,23 +130,6 @@ impl Rebase {
 impl Basis {
     fn matrix(self) -> Mat4 {
         Mat4::from_mat3(self.axes.0 * self.scale)
-    }
-
-    fn geometry(self, geometry: &mut Geometry) {
-        let turn = self.axes.0;
-        let apply = |matrix: Mat3, list: Option<&mut Vec<Vec3>>| {
-            list.into_iter().flatten().for_each(|vector| *vector = matrix * *vector);
-        };
-        apply(turn * self.scale, Some(&mut geometry.positions));
-        apply(turn, geometry.normals.as_mut());
-        for tangent in geometry.tangents.iter_mut().flatten() {
-            *tangent = (turn * tangent.truncate()).extend(tangent.w);
-        }
-        for deltas in &mut geometry.morph_deltas {
-            apply(turn * self.scale, deltas.positions.as_mut());
-            apply(turn, deltas.normals.as_mut());
-            apply(turn, deltas.tangents.as_mut());
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use asset_kernels::mesh::mend;
 use bytemuck::Pod;
 use rayon::prelude::*;
 
@@ -157,8 +158,7 @@ impl<'a> Elements<'a> {
             Component::F32 if self.is_native() => self.copy_to(out),
             Component::F32 => self.convert(out, f32::from_le_bytes),
         }
-        // Without an early exit, this loop is vectorised.
-        let finite = out.iter().fold(true, |finite, number| finite & number.is_finite());
+        let finite = mend::all_finite(out);
         if !finite {
             out.iter_mut().filter(|number| !number.is_finite()).for_each(|number| *number = 0.0);
         }

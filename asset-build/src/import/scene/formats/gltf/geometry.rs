@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use asset_kernels::mesh::mend;
 use glam::{Vec3, Vec4};
 
 use super::accessors::Accessors;
@@ -37,13 +38,13 @@ pub(super) fn read(primitive: &Primitive, accessors: &Accessors) -> Result<Optio
             as_list(mode, (0..u32::try_from(count)?).collect())
         }
     };
-    let Some(highest) = indices.iter().copied().reduce(u32::max) else { return Ok(None) };
+    let Some(highest) = mend::highest(&indices) else { return Ok(None) };
     if highest as usize >= count {
         return Err(invalid(format!("index {highest} is past its {count} vertices")));
     }
 
     // Many primitives may each draw a few of one array's vertices, and must not each copy them all.
-    let used = (indices.len() < count).then(|| renumber(&mut indices));
+    let used = (indices.len() < count).then(|| mend::renumber(&mut indices));
     let vertices = Vertices {
         attributes: &primitive.attributes,
         unpacked: unpacked.attributes,
@@ -98,17 +99,6 @@ fn as_list(mode: Mode, mut indices: Vec<u32>) -> (Topology, Vec<u32>) {
     (topology, list)
 }
 
-/// Returns the vertices in use, in order, and makes `indices` point into that list.
-fn renumber(indices: &mut [u32]) -> Vec<u32> {
-    let mut used = indices.to_vec();
-    used.sort_unstable();
-    used.dedup();
-    for index in indices {
-        *index = used.partition_point(|vertex| vertex < index) as u32;
-    }
-    used
-}
-
 /// Reads a primitive's attributes.
 struct Vertices<'a> {
     attributes: &'a Attributes,
@@ -144,7 +134,7 @@ impl Vertices<'_> {
         for color in geometry.color_sets.iter_mut().take(1).flatten() {
             *color = color.clamp(Vec4::ZERO, Vec4::ONE);
         }
-        mend_normals(&mut geometry);
+        mend::normals(&mut geometry);
         if geometry.normals.is_some() {
             geometry.tangents = self.attribute("TANGENT", tangents)?.flatten();
         }
@@ -187,16 +177,7 @@ impl Vertices<'_> {
         // An `f32` holds every joint's number exactly.
         let joints: Vec<Vec<[f32; 4]>> = self.sets("JOINTS", |all| all.vectors())?;
         let weights: Vec<Vec<[f32; 4]>> = self.sets("WEIGHTS", |all| all.mended_vectors())?;
-        let (Some(first), Some(_)) = (joints.first(), weights.first()) else { return Ok(None) };
-        let of_vertex = |vertex: usize| {
-            let pairs = joints.iter().zip(&weights).flat_map(|(joints, weights)| {
-                joints[vertex].map(|joint| joint as u16).into_iter().zip(weights[vertex])
-            });
-            // With no weight at all, a vertex would collapse to the origin.
-            Influences::heaviest(pairs)
-                .unwrap_or(Influences { joints: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] })
-        };
-        Ok(Some((0..first.len()).map(of_vertex).collect()))
+        Ok(mend::influences(&joints, &weights))
     }
 
     fn custom(&self) -> Result<Vec<CustomAttribute>> {
@@ -238,42 +219,5 @@ fn colors(elements: &Elements) -> Result<Vec<Vec4>> {
 
 /// `None` if any has no direction, so that all are made again.
 fn tangents(elements: &Elements) -> Result<Option<Vec<Vec4>>> {
-    let mut tangents: Vec<Vec4> = elements.mended_vectors()?;
-    for tangent in &mut tangents {
-        let Some(direction) = unit(tangent.truncate()) else { return Ok(None) };
-        *tangent = direction.extend(if tangent.w < 0.0 { -1.0 } else { 1.0 });
-    }
-    Ok(Some(tangents))
-}
-
-/// Makes every normal of unit length. One with no direction takes that of a triangle it is in.
-fn mend_normals(geometry: &mut Geometry) {
-    let Geometry { topology, indices, positions, normals: Some(normals), .. } = geometry else {
-        return;
-    };
-    let mut complete = true;
-    for normal in normals.iter_mut() {
-        let direction = unit(*normal);
-        complete &= direction.is_some();
-        *normal = direction.unwrap_or(Vec3::ZERO);
-    }
-    if complete {
-        return;
-    }
-    if *topology == Topology::Triangles {
-        for triangle in indices.as_chunks::<3>().0 {
-            let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
-            for &vertex in triangle {
-                if normals[vertex as usize] == Vec3::ZERO {
-                    normals[vertex as usize] = (b - a).cross(c - a).normalize_or_zero();
-                }
-            }
-        }
-    }
-    normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or(Vec3::Y));
-}
-
-/// Leaves the bits of a vector that is of unit length already.
-fn unit(vector: Vec3) -> Option<Vec3> {
-    if vector.is_normalized() { Some(vector) } else { vector.try_normalize() }
+    Ok(mend::tangents(elements.mended_vectors()?))
 }

@@ -78,7 +78,7 @@ impl Builder {
                 Topology::Triangles => self
                     .triangulator
                     .cut(positions, element.first, element.count, &mut drawn)
-                    .map_err(|error| error.at_line(element.line as usize))?,
+                    .map_err(|error| polygons::explain(error).at_line(element.line as usize))?,
             }
         }
         if drawn.is_empty() {
