@@ -43,6 +43,7 @@ pub fn cooking() {
         );
         println!("{name}");
         compare("no profile overrides", without, "with them", with, Target::Within(3.0));
+        compare("  in CPU time", without.cpu, "with them", with.cpu, Target::Within(3.0));
         compare("cargo check", check, "cargo build", with, Target::None);
         compare("cargo check --features dev", live_check, "cargo build", with, Target::None);
     }

@@ -1,4 +1,4 @@
-//! Scenes, from an empty cache, beside `gltfpack` and `assimp export`.
+//! Scenes, from an empty cache, beside `gltfpack`, `assimp export` and `gltf-transform`.
 
 use std::ffi::OsString;
 use std::fs;
@@ -22,6 +22,8 @@ const GLTFPACK: Peer =
     Peer { name: "gltfpack", arguments: |from, to| vec!["-i".into(), from, "-o".into(), to] };
 const ASSIMP: Peer =
     Peer { name: "assimp", arguments: |from, to| vec!["export".into(), from, to, "-fglb2".into()] };
+const GLTF_TRANSFORM: Peer =
+    Peer { name: "gltf-transform", arguments: |from, to| vec!["reorder".into(), from, to] };
 
 /// The peers encode no textures, so one lossless pixel stands in for each.
 fn lossless() -> Project {
@@ -39,6 +41,7 @@ pub fn many_small() {
         glbs.write(name, with_image(&fs::read(&file).unwrap(), &pixel));
     }
     beside(GLTFPACK, "85 props from GLB", &glbs, "glb", 15);
+    beside(GLTF_TRANSFORM, "85 props from GLB", &glbs, "glb", 1);
 
     let fbxs = lossless();
     fbxs.copy(dungeon.join("fbx"), "");
@@ -52,6 +55,7 @@ pub fn one_large() {
     project.write("grass.png", png(1, 1, [0; 3]));
     project.write("hills.glb", terrain(1582, 0, Some("grass.png")));
     beside(GLTFPACK, "5 million triangles", &project, "glb", 3);
+    beside(GLTF_TRANSFORM, "5 million triangles", &project, "glb", 3);
 }
 
 fn beside(peer: Peer, what: &str, project: &Project, extension: &str, runs: usize) {

@@ -69,8 +69,8 @@ pub fn astc() {
     let config =
         || config_init(Profile::LdrSrgb, 4, 4, 1, Preset::Medium, Flags::SELF_DECOMPRESS_ONLY);
     let context = || Context::new(&config().unwrap()).unwrap();
-    let bare = bare(&set, context, |context, band, [dim_x, dim_y], out| {
-        let mut slices = [band.as_ptr().cast_mut().cast()];
+    let bare = bare(&set, context, |context, Band { texels, size: [dim_x, dim_y], .. }, out| {
+        let mut slices = [texels.as_ptr().cast_mut().cast()];
         let (data_type, data) = (astcenc_type_ASTCENC_TYPE_U8, slices.as_mut_ptr());
         let mut image = astcenc_image { dim_x, dim_y, dim_z: 1, data_type, data };
         context.compress(&mut image, Swizzle::IDENTITY, out).unwrap();
@@ -80,15 +80,24 @@ pub fn astc() {
 
 pub fn etc2() {
     let Some((set, ours)) = beside_ctt("ETC2", &ETC2, 1.0) else { return };
-    let bare = bare(
-        &set,
-        || (),
-        |(), band, [width, height], out| {
-            let surface = ctt_etcpak::Surface::new(band, width, height);
-            ctt_etcpak::etc2_rgb::compress_blocks_into(&surface, true, &mut out[..band.len() / 8]);
-        },
-    );
-    compare("  all of that", ours.wall, "etcpak alone", bare, Target::Within(1.1));
+    let encode =
+        |(): &mut (), Band { texels, size: [width, height], is_opaque }: Band, out: &mut [u8]| {
+            let surface = ctt_etcpak::Surface::new(texels, width, height);
+            if is_opaque {
+                ctt_etcpak::etc2_rgb::compress_blocks_into(
+                    &surface,
+                    true,
+                    &mut out[..texels.len() / 8],
+                );
+            } else {
+                ctt_etcpak::etc2_rgba::compress_blocks_into(&surface, true, out);
+            }
+        };
+    // This encoder takes less time than reading its input does.
+    let decode = |(): &mut (), name: &String| drop(set.source(name));
+    let [decoding] = in_turns(RUNS, [&|| on_every_core(set.names.iter(), || (), decode)]);
+    let floor = decoding + bare(&set, || (), encode);
+    compare("  all of that", ours.wall, "`image` and etcpak alone", floor, Target::Within(1.1));
 }
 
 fn beside_ctt(name: &str, format: &Format, lead: f64) -> Option<(Set, Cost)> {
@@ -100,12 +109,20 @@ fn beside_ctt(name: &str, format: &Format, lead: f64) -> Option<(Set, Cost)> {
     Some((set, ours))
 }
 
+/// Rows of RGBA, in whole blocks.
+struct Band<'a> {
+    texels: &'a [u8],
+    size: [u32; 2],
+    /// Of the whole picture.
+    is_opaque: bool,
+}
+
 /// An encoder's time on every core. It gets each level ready made, in bands of whole blocks, and
 /// writes no file.
 fn bare<S>(
     set: &Set,
     state: impl Fn() -> S + Sync,
-    encode: impl Fn(&mut S, &[u8], [u32; 2], &mut [u8]) + Sync,
+    encode: impl Fn(&mut S, Band, &mut [u8]) + Sync,
 ) -> Duration {
     const BAND_ROWS: usize = 16;
 
@@ -113,24 +130,38 @@ fn bare<S>(
     let mut levels = Vec::new();
     for product in set.products() {
         let count = ktx2::Reader::new(&product).unwrap().header().level_count;
-        levels.extend((0..count).map(|index| level(&product, index)));
+        let is_opaque = level(&product, 0).pixels().all(|texel| texel[3] == u8::MAX);
+        levels.extend((0..count).map(|index| (level(&product, index), is_opaque)));
     }
-    levels.retain(|level| level.width() % 4 == 0 && level.height() % 4 == 0);
+    levels.retain(|(level, _)| level.width() % 4 == 0 && level.height() % 4 == 0);
 
-    let run = || {
-        let bands = Mutex::new(levels.iter().flat_map(|level| {
-            level.chunks(level.width() as usize * 4 * BAND_ROWS).map(|band| (level.width(), band))
-        }));
-        let work = || {
-            let mut state = state();
-            for (width, band) in std::iter::from_fn(|| bands.lock().unwrap().next()) {
-                let size = [width, band.len() as u32 / 4 / width];
-                encode(&mut state, band, size, &mut vec![0; band.len() / 4]);
-            }
-        };
-        time(|| thread::scope(|scope| (0..cores()).for_each(|_| drop(scope.spawn(work)))))
+    let bands = levels.iter().flat_map(|&(ref level, is_opaque)| {
+        let width = level.width();
+        level.chunks(width as usize * 4 * BAND_ROWS).map(move |texels| Band {
+            texels,
+            size: [width, texels.len() as u32 / 4 / width],
+            is_opaque,
+        })
+    });
+    let work = |state: &mut S, band: Band| {
+        let mut out = vec![0; band.texels.len() / 4];
+        encode(state, band, &mut out);
     };
-    in_turns(RUNS, [&run])[0]
+    in_turns(RUNS, [&|| on_every_core(bands.clone(), &state, work)])[0]
+}
+
+/// The time that threads, each with its own `state`, take to share out `items`.
+fn on_every_core<S, T>(
+    items: impl Iterator<Item = T> + Send,
+    state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, T) + Sync,
+) -> Duration {
+    let items = Mutex::new(items);
+    let thread = || {
+        let mut state = state();
+        std::iter::from_fn(|| items.lock().unwrap().next()).for_each(|item| work(&mut state, item));
+    };
+    time(|| thread::scope(|scope| (0..cores()).for_each(|_| drop(scope.spawn(thread)))))
 }
 
 /// Shows that the rows of speed compare like with like.

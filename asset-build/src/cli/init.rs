@@ -9,7 +9,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 use super::arguments::Init;
 use super::origin::Origin;
 use super::package::Workspace;
-use crate::cargo::profiles::{KERNELS, OPT_LEVEL, PROFILES, hot_packages};
+use crate::cargo::profiles::{KERNELS, PROFILES, hot_packages};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::disk::cannot_write;
 
@@ -109,8 +109,8 @@ impl Manifest {
             if self.optimises_build_scripts(profile) {
                 continue;
             }
-            for name in hot_packages() {
-                let mut settings = InlineTable::from_iter([("opt-level", OPT_LEVEL)]);
+            for (name, level) in hot_packages() {
+                let mut settings = InlineTable::from_iter([("opt-level", level)]);
                 settings.set_dotted(true);
                 self.entry(&["profile", profile, "package"], name, || Ok(settings.into()))?;
             }

@@ -4,6 +4,7 @@
 //! names an optimised `cargo-assets` for them.
 
 mod cooker;
+mod fingerprint;
 mod never_corrupt;
 mod never_stale;
 mod rewrites;

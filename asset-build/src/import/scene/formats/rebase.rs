@@ -9,9 +9,7 @@ use std::sync::Arc;
 use glam::{Mat3, Mat4, Quat, Vec3};
 
 use crate::import::scene::Up;
-use crate::import::scene::graph::{
-    Channel, Id, Keys, Node, Projection, Scene, Transform,
-};
+use crate::import::scene::graph::{Channel, Id, Keys, Node, Projection, Scene, Transform};
 
 /// A rotation that takes each axis to an axis, and so is exact and keeps scales free of shear.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -137,7 +137,9 @@ fn drawn_corners(
             0 => {}
             1 => points.push(first),
             2 => lines.extend([first, first + 1]),
-            _ => triangulator.cut(positions, first, count, &mut triangles).map_err(polygons::explain)?,
+            _ => triangulator
+                .cut(positions, first, count, &mut triangles)
+                .map_err(polygons::explain)?,
         }
     }
     Ok([(Topology::Triangles, triangles), (Topology::Lines, lines), (Topology::Points, points)])
