@@ -44,11 +44,6 @@ impl Pattern {
         below || self.glob.as_ref().is_some_and(|glob| glob.is_match(&*path))
     }
 
-    /// Whether `other`, read as a path, is among the matches: it then picks some of them.
-    pub fn covers(&self, other: &Self) -> bool {
-        self.matches(&other.text)
-    }
-
     /// Whether this might match some path that has `start` and `end`.
     pub fn may_match(&self, start: &str, end: &str) -> bool {
         let (start, end) = (start.to_lowercase(), end.to_lowercase());

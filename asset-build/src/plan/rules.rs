@@ -13,8 +13,7 @@ use crate::source_path::SourcePath;
 /// Each list is in the order written.
 #[derive(Default)]
 pub(crate) struct Rules {
-    /// Each with the exceptions that `keep` has made to it.
-    pub shun: Vec<Rule<Vec<Pattern>>>,
+    pub shun: Vec<Rule<()>>,
     pub keep: Vec<Rule<()>>,
     pub settings: Vec<Rule<Arc<Layer>>>,
     pub variants: Vec<Rule<Arc<Layer>>>,
@@ -64,7 +63,7 @@ pub(crate) enum Code {
 
 impl Rules {
     pub fn shuns(&self, path: &SourcePath) -> bool {
-        matching(&self.shun, path).any(|shun| !shun.value.iter().any(|kept| kept.matches(path)))
+        matching(&self.shun, path).next().is_some()
     }
 
     pub fn keeps(&self, path: &SourcePath) -> bool {
@@ -77,8 +76,7 @@ impl Rules {
             (&rule.pattern, &rule.origin)
         }
         let members = self.atlases.iter().flat_map(|atlas| &atlas.members);
-        (self.shun.iter().map(of))
-            .chain(self.keep.iter().chain(&self.embed).chain(members).map(of))
+        (self.shun.iter().chain(&self.keep).chain(&self.embed).chain(members).map(of))
             .chain(self.settings.iter().chain(&self.variants).map(of))
             .chain(self.scene_scripts.iter().map(of))
             .chain(self.budgets.iter().map(of))

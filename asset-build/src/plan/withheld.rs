@@ -30,7 +30,7 @@ impl Withheld {
 
     pub fn remedy(&self, path: &SourcePath) -> String {
         match self {
-            Self::Shunned => "remove the `shun` line, or add a `keep` of this file below it".into(),
+            Self::Shunned => "remove or narrow the `shun` line".into(),
             Self::Include => "add an entry point, or ship it with `kind = \"text\"`".into(),
             _ => format!(
                 "to ship it, add this to build.rhai: {}",

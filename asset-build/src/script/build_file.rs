@@ -102,17 +102,12 @@ impl Api {
 
 impl Call<'_> {
     fn shun(self, pattern: &str) -> Result<()> {
-        self.rules.shun.push(self.rule(pattern, Vec::new())?);
+        self.rules.shun.push(self.rule(pattern, ())?);
         Ok(())
     }
 
     fn keep(self, pattern: &str) -> Result<()> {
-        let keep = self.rule(pattern, ())?;
-        // A wide `keep`, as of all pictures, must not ship what was shunned on purpose.
-        for shun in self.rules.shun.iter_mut().filter(|shun| shun.pattern.covers(&keep.pattern)) {
-            shun.value.push(keep.pattern.clone());
-        }
-        self.rules.keep.push(keep);
+        self.rules.keep.push(self.rule(pattern, ())?);
         Ok(())
     }
 

@@ -75,17 +75,11 @@ fn a_pattern_that_matches_nothing_is_a_warning_at_its_line() {
 }
 
 #[test]
-fn keep_makes_an_exception_to_an_earlier_shun_that_holds_it() {
-    let project = Project::with(&["a.txt", "notes/b.txt", "notes/c.md"].map(|name| (name, "")));
-    for (rules, notes) in [
-        ("shun(`notes`); keep(`notes/b.txt`);", &["notes/b.txt"][..]),
-        ("shun(`notes/**`); keep(`Notes/*.md`);", &["notes/c.md"]),
-        ("shun(`notes`); keep(`**/*.txt`);", &[]),
-        ("keep(`notes/b.txt`); shun(`notes`);", &[]),
-        ("shun(`notes`); keep(`notes/*`); shun(`**/*.md`);", &["notes/b.txt"]),
-    ] {
+fn shun_wins_over_keep_in_either_order() {
+    let project = Project::with(&[("a.txt", ""), ("notes/b.txt", "")]);
+    for rules in ["shun(`notes`); keep(`notes/b.txt`);", "keep(`notes/b.txt`); shun(`notes`);"] {
         project.write("build.rhai", rules);
-        assert_eq!(project.cook().paths(), [&["a.txt"], notes].concat(), "{rules}");
+        assert_eq!(project.cook().paths(), ["a.txt"], "{rules}");
     }
 }
 
