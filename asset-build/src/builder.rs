@@ -64,8 +64,15 @@ impl Default for Build {
 impl Build {
     /// A build of the `assets` folder.
     pub fn new() -> Self {
-        let (mounts, cache, target, threads, extensions, fault) = Default::default();
-        Self { root: "assets".into(), mounts, cache, target, threads, extensions, fault }
+        Self {
+            root: "assets".into(),
+            mounts: Vec::new(),
+            cache: None,
+            target: None,
+            threads: None,
+            extensions: Extensions::default(),
+            fault: None,
+        }
     }
 
     /// Takes the sources from another folder. In a build script, paths are relative to the package.

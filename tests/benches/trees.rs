@@ -8,7 +8,7 @@ use asset_tests::{target_dir, write};
 
 use crate::chart::{self, Line};
 use crate::inputs::{tree, tree_file};
-use crate::measure::{Bytes, Cost, cost, export, in_turns};
+use crate::measure::{Bytes, Cost, cost, emptied, export, in_turns};
 use crate::report::{Figure, Target, compare};
 
 const SIZES: [u64; 3] = [1000, 10_000, 100_000];
@@ -18,6 +18,8 @@ const DISTRUST: Duration = Duration::from_millis(2100);
 
 struct Costs {
     cold: Cost,
+    /// Of writing as many files as a build from an empty cache.
+    copy: Cost,
     unchanged: Cost,
     find: Cost,
 }
@@ -27,9 +29,11 @@ pub fn from_small_to_large() {
 
     let [.., before, last] = &costs;
     let growth = Target::Within(10.0);
-    for (what, before, last) in
-        [("empty cache", before.cold, last.cold), ("unchanged", before.unchanged, last.unchanged)]
-    {
+    for (what, before, last) in [
+        ("empty cache", before.cold, last.cold),
+        ("floor: cp -r", before.copy, last.copy),
+        ("unchanged", before.unchanged, last.unchanged),
+    ] {
         compare(&format!("100000 files, {what}"), last, "10000 files", before, growth);
         compare("  memory", last.peak, "10000 files", before.peak, growth);
     }
@@ -57,6 +61,19 @@ fn measure(files: u64) -> Costs {
     std::thread::sleep(DISTRUST);
     let build = || cost(&export(&project));
     let cold = build();
+    let written = ["cache", "out"].map(|folder| project.beside(folder));
+    let copy =
+        cost(Command::new("cp").arg("-r").args(written).arg(emptied(project.beside("copy"))));
+    compare(
+        &format!("{files} files, empty cache"),
+        cold,
+        "cp -r of what it wrote",
+        copy,
+        Target::None,
+    );
+    // The first of these learns the stamps of what was written.
+    std::thread::sleep(DISTRUST);
+    build();
 
     let find = || cost(Command::new("find").arg(project.root()).args(["-printf", "%s %T@ %p\n"]));
     let [unchanged, find] = in_turns(5, [&build, &find]);
@@ -75,5 +92,5 @@ fn measure(files: u64) -> Costs {
 
     compare(&format!("{files} files, unchanged"), unchanged, "find", find, Target::Within(2.0));
     compare("  one changed", changed, "unchanged", unchanged, Target::Within(1.25 + cook));
-    Costs { cold, unchanged, find }
+    Costs { cold, copy, unchanged, find }
 }

@@ -58,9 +58,17 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub fn new(folder: PathBuf, wary: bool) -> Self {
-        let (found_damage, unwritten, write_error, used, written) = Default::default();
         let hold = Mutex::new(wary.then(|| trim::hold_off(&folder)).flatten());
-        Self { folder, wary, hold, found_damage, unwritten, write_error, used, written }
+        Self {
+            folder,
+            wary,
+            hold,
+            found_damage: AtomicBool::default(),
+            unwritten: Arc::default(),
+            write_error: OnceLock::new(),
+            used: Mutex::default(),
+            written: AtomicU64::default(),
+        }
     }
 
     /// The same cache, with no memory of damage.

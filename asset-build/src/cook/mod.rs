@@ -141,9 +141,16 @@ impl Listing {
         let (mut first, mut rest): (Vec<_>, Vec<_>) =
             plan.jobs.iter().cloned().partition(|job| job.settings.importer.is_outlined());
         keep_one_of_each(&mut first);
-        let (assets, done, set_aside, materials, planned) = Default::default();
         let withheld = plan.withheld.clone();
-        let mut listing = Self { plan, assets, withheld, done, set_aside, materials, planned };
+        let mut listing = Self {
+            plan,
+            assets: Vec::new(),
+            withheld,
+            done: Vec::new(),
+            set_aside: Vec::new(),
+            materials: Vec::new(),
+            planned: BTreeSet::new(),
+        };
 
         let mut done: Vec<Done> = run_all(first).collect();
         listing.withhold_ingredients(&done);

@@ -54,8 +54,16 @@ pub(crate) struct Pending(pub usize);
 
 impl Files {
     pub fn new(sources: Arc<Sources>, cache: Arc<Cache>) -> Self {
-        let (generated, promised, possible, names, listable, suggestions) = Default::default();
-        Self { sources, cache, generated, promised, possible, names, listable, suggestions }
+        Self {
+            sources,
+            cache,
+            generated: BTreeMap::new(),
+            promised: BTreeMap::new(),
+            possible: Vec::new(),
+            names: Arc::default(),
+            listable: Arc::default(),
+            suggestions: Arc::default(),
+        }
     }
 
     /// The same generated files, over another listing of the disk.

@@ -179,8 +179,14 @@ impl Output {
 
 impl Run {
     pub fn failed(error: Diagnostic) -> Arc<Self> {
-        let (reads, ingredients, warnings, scripts, timing) = Default::default();
-        Arc::new(Self { reads, ingredients, warnings, output: Err(error), scripts, timing })
+        Arc::new(Self {
+            reads: Vec::new(),
+            ingredients: Vec::new(),
+            warnings: Vec::new(),
+            output: Err(error),
+            scripts: Vec::new(),
+            timing: None,
+        })
     }
 
     pub(super) fn blobs(&self) -> impl Iterator<Item = Blob> {

@@ -82,9 +82,17 @@ pub(super) fn run(
     if rules.generators.is_empty() {
         return (world, Generated::default());
     }
-    let (eaches, tasks, files, failures, generated) = Default::default();
-    let mut waves =
-        Waves { world, rules, plan_key, depth, eaches, tasks, files, failures, generated };
+    let mut waves = Waves {
+        world,
+        rules,
+        plan_key,
+        depth,
+        eaches: Vec::new(),
+        tasks: Vec::new(),
+        files: 0,
+        failures: BTreeSet::new(),
+        generated: Generated::default(),
+    };
     for (index, generator) in rules.generators.iter().enumerate() {
         if let Err(error) = waves.declare(index, &generator.outputs) {
             waves.world.error(generator.origin.blame(error));

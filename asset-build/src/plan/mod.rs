@@ -82,20 +82,24 @@ impl Plan {
         let (world, generated) = generate::run(world.clone(), &rules, Digest::of(&reads), depth);
         check_reads(&world, &reads)?;
 
-        let (sidecars, broken, atlases, derived) = Default::default();
-        let sources =
-            Sources { rules, sidecars, broken, converted: generated.converted, atlases, derived };
-        let (jobs, withheld, sprites, stacks) = Default::default();
+        let sources = Sources {
+            rules,
+            sidecars: BTreeMap::new(),
+            broken: BTreeMap::new(),
+            converted: generated.converted,
+            atlases: BTreeMap::new(),
+            derived: BTreeMap::new(),
+        };
         let mut plan = Self {
             world,
-            jobs,
-            withheld,
-            sprites,
+            jobs: Vec::new(),
+            withheld: BTreeMap::new(),
+            sprites: BTreeMap::new(),
             has_all_rules,
             generators: generated.runs,
             consumed: generated.consumed,
             sources,
-            stacks,
+            stacks: job::Stacks::default(),
         };
         plan.add_declared();
         Ok(plan)

@@ -73,8 +73,14 @@ impl Sources {
         let (stamps, files) =
             rayon::join(|| Stamps::load(stamp_file, start), || scan::scan(&roots, outputs));
         let (files, stamps) = (Arc::new(files?), Arc::new(stamps));
-        let (saved, changed_meanwhile, observed) = Default::default();
-        Ok(Self { roots, files, saved, stamps, changed_meanwhile, observed })
+        Ok(Self {
+            roots,
+            files,
+            saved: BTreeMap::new(),
+            stamps,
+            changed_meanwhile: Arc::default(),
+            observed: Arc::default(),
+        })
     }
 
     /// Takes over the hashes of the files that are as they were in an `earlier` listing.

@@ -64,8 +64,12 @@ struct Batch<T> {
 
 impl Remote {
     pub fn new(url: &str) -> Self {
-        let (uploads, finishing, warned) = Default::default();
-        Self { link: Link::new(url).map(Arc::new), uploads, finishing, warned }
+        Self {
+            link: Link::new(url).map(Arc::new),
+            uploads: Mutex::default(),
+            finishing: Mutex::default(),
+            warned: AtomicBool::default(),
+        }
     }
 
     pub fn is_writable(&self) -> bool {

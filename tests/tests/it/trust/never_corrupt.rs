@@ -86,26 +86,35 @@ fn a_build_script_may_be_killed_at_any_moment() {
 }
 
 #[test]
-fn a_full_disk_gives_the_right_products_or_says_that_it_is_full() {
+fn a_full_disk_gives_the_right_export_or_says_that_it_is_full() {
+    fill_the_disk(CommandLine);
+}
+
+#[test]
+fn a_full_disk_gives_the_right_out_dir_or_says_that_it_is_full() {
+    fill_the_disk(BuildScript);
+}
+
+fn fill_the_disk(caller: Caller) {
     let (_folder, edits) = project(0);
-    let expected = CommandLine.clean(&edits);
+    let expected = caller.clean(&edits);
     fs::create_dir(edits.path("disk")).unwrap();
     let mut failures = 0;
     for pages in (1..).step_by(11) {
         let script = format!(
             r#"rm -rf first out; mount -t tmpfs -o nr_blocks={pages} tmpfs disk
-            if "$@" >first.json; then cp -r disk/out first; fi
+            if "$@" >first.txt && ! grep -q cargo::error first.txt; then cp -r disk/out first; fi
             mount -o remount,size=64m disk; "$@"; cp -r disk/out out"#
         );
         let Some(shell) = with_own_mounts(&script) else { return };
-        let build = CommandLine.command(&edits, "disk/cache", "disk/out");
+        let build = caller.command(&edits, "disk/cache", "disk/out");
         let output = wrapped(shell, &build).output().unwrap();
-        assert_eq!(CommandLine.outcome(&output, &edits, "out"), expected, "{pages} pages");
+        assert_eq!(caller.outcome(&output, &edits, "out"), expected, "{pages} pages");
         if edits.path("first").exists() {
             assert_eq!(tree(&edits.path("first")), expected.out, "{pages} pages");
             break;
         }
-        let report = fs::read_to_string(edits.path("first.json")).unwrap();
+        let report = fs::read_to_string(edits.path("first.txt")).unwrap();
         assert_says(&report, &["No space left", "check the free space"]);
         failures += 1;
     }

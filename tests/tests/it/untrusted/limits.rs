@@ -81,8 +81,10 @@ fn pixels() {
     assert_refused(&rules("image(16385, 16384);"), &["build.rhai:1: ", "too large"]);
 
     let mut ktx2 = one("a.png", png(4, 4, [0; 3])).cook().bytes("a.png").to_vec();
-    for (layers, cause) in [(2, "no memory"), (3, "too large")] {
-        ktx2[20..36].copy_from_slice(&[16384, 16384, 0, layers].map(u32::to_le_bytes).concat());
+    for (side, layers, cause) in
+        [(16384, 2, "no memory"), (16384, 3, "too large"), (1, 2049, "2048 layers")]
+    {
+        ktx2[20..36].copy_from_slice(&[side, side, 0, layers].map(u32::to_le_bytes).concat());
         assert_refused(&one("a.ktx2", &ktx2), &["a.ktx2: ", cause]);
     }
 

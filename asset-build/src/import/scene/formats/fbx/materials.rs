@@ -31,8 +31,14 @@ pub(super) struct Materials<'a> {
 
 impl<'a> Materials<'a> {
     pub fn new(path: &'a SourcePath, inputs: &'a dyn Inputs) -> Self {
-        let (packer, made, images, embedded_names) = Default::default();
-        Self { path, inputs, packer, made, images, embedded_names }
+        Self {
+            path,
+            inputs,
+            packer: Packer::default(),
+            made: HashMap::new(),
+            images: HashMap::new(),
+            embedded_names: ImageNames::default(),
+        }
     }
 
     /// The material as `mesh` wears it.
