@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::{env, fmt};
 
 use tempfile::TempDir;
@@ -22,13 +22,11 @@ use crate::target::Target;
 pub struct Context {
     step: Arc<Step>,
     scratch: OnceLock<std::io::Result<TempDir>>,
-    /// Files that outside programs may have read.
-    lent: Mutex<Vec<SourcePath>>,
 }
 
 impl Context {
     pub(crate) fn new(step: Arc<Step>) -> Self {
-        Self { step, scratch: OnceLock::new(), lent: Mutex::default() }
+        Self { step, scratch: OnceLock::new() }
     }
 
     /// The context of the script that called a function from [`Build::script_api`].
@@ -82,10 +80,8 @@ impl Context {
     pub fn input(&self, path: &str) -> Result<PathBuf> {
         let path = SourcePath::parse(path)?;
         let content = self.step.read(&path)?;
-        if let Some(location) = self.step.world().files.sources.location(&path) {
-            let location = location?.to_owned();
-            self.lent.lock().unwrap().push(path);
-            return Ok(location);
+        if let Some(location) = self.step.lend(&path) {
+            return Ok(location?.to_owned());
         }
         let copy = self.scratch()?.join("generated").join(path.as_str());
         disk::replace(&copy, &content).map_err(|error| disk::cannot_write(&copy, &error))?;
@@ -110,9 +106,6 @@ impl Context {
             Diagnostic::new(format!("cannot run `{name}`: {error}"))
                 .hint("install it, and check that it is on the PATH")
         })?;
-        for path in self.lent.lock().unwrap().iter() {
-            self.step.world().files.sources.location(path).transpose()?;
-        }
         if !output.status.success() {
             let said = [output.stdout, output.stderr].map(|stream| last_words(&stream)).concat();
             return Err(Diagnostic::new(format!("`{name}` failed ({}){said}", output.status)));

@@ -17,6 +17,9 @@ pub struct Diagnostic(Box<Details>);
 /// Boxed, since a large project holds several results for each file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Details {
+    /// For what a script printed: the subject of its step, and its turn there.
+    /// As the first field, it decides the order.
+    printed: Option<(SourcePath, usize)>,
     file: Option<SourcePath>,
     line: Option<u32>,
     message: String,
@@ -26,7 +29,8 @@ struct Details {
 impl Diagnostic {
     /// States a cause. The build adds the file that it was working on, unless one is set.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { file: None, line: None, message: message.to_string(), hint: None }))
+        let message = message.to_string();
+        Self(Box::new(Details { printed: None, file: None, line: None, message, hint: None }))
     }
 
     /// Adds the line, counted from 1.
@@ -51,6 +55,12 @@ impl Diagnostic {
     /// Adds the file, unless a more precise one is already set.
     pub(crate) fn in_file(mut self, file: &SourcePath) -> Self {
         self.0.file.get_or_insert_with(|| file.clone());
+        self
+    }
+
+    /// Marks this as printed in the given `turn` by the step for `subject`.
+    pub(crate) fn printed_for(mut self, subject: &SourcePath, turn: usize) -> Self {
+        self.0.printed = Some((subject.clone(), turn));
         self
     }
 

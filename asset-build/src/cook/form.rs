@@ -35,10 +35,7 @@ impl<'a> Form<'a> {
     pub fn of(listing: &'a Listing) -> Self {
         let reader = |file: &'a SourcePath, job: &'a Job| (file.as_str(), job.source.name.as_str());
         let by_steps = all_done(listing).flat_map_iter(|(job, run)| {
-            let asked = run.reads.iter().filter_map(|(query, _)| match query {
-                Query::File(path) => Some(path),
-                _ => None,
-            });
+            let asked = run.reads.iter().filter_map(|(query, _)| query.file());
             asked.chain([import::file(job)]).map(move |file| reader(file, job))
         });
         // An image decides whether a material asks for it to be left unturned.

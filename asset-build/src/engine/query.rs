@@ -98,6 +98,16 @@ impl World {
     }
 }
 
+impl Query {
+    /// The file whose content this asks for.
+    pub fn file(&self) -> Option<&SourcePath> {
+        match self {
+            Self::File(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,6 +1,7 @@
 //! One unit of cached work, and its one door to the outside.
 
 use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::World;
@@ -30,6 +31,8 @@ pub(crate) struct Log {
     /// In the order of first asking, since a later question may follow from an earlier answer.
     pub reads: Vec<Read>,
     asked: HashSet<Query>,
+    /// The files that may have been read without this step.
+    lent: BTreeSet<SourcePath>,
     pub ingredients: BTreeSet<SourcePath>,
     pub warnings: Vec<Diagnostic>,
     pub scripts: Vec<SourcePath>,
@@ -93,6 +96,12 @@ impl Step {
         import::text_with_lf(&self.read(path)?).map_err(|error| error.in_file(path))
     }
 
+    /// Where others can read a file that this step has read, if it lies on disk.
+    pub fn lend(&self, path: &SourcePath) -> Option<Result<&Path>> {
+        self.log.lock().unwrap().lent.insert(path.clone());
+        self.world.files.sources.location(path)
+    }
+
     pub fn exists(&self, path: &SourcePath) -> Result<bool> {
         self.ask(Query::File(path.clone()))?;
         Ok(self.world.files.contains(path))
@@ -138,8 +147,25 @@ impl Step {
         (result, queries)
     }
 
+    /// A warning that keeps its turn among those that this step prints, even if it is a repeat.
+    pub fn print(&self, text: Diagnostic) {
+        let turn = self.log.lock().unwrap().warnings.len();
+        self.warn(text.printed_for(&self.subject, turn));
+    }
+
+    /// Runs `work`, whose warnings were given before.
+    pub fn quietly<R>(&self, work: impl FnOnce() -> R) -> R {
+        let count = self.log.lock().unwrap().warnings.len();
+        let result = work();
+        self.log.lock().unwrap().warnings.truncate(count);
+        result
+    }
+
     pub fn finish(&self) -> Log {
-        std::mem::take(&mut self.log.lock().unwrap())
+        let log: Log = std::mem::take(&mut self.log.lock().unwrap());
+        // Reading a file that has changed meanwhile starts the run again.
+        log.lent.iter().for_each(|path| drop(self.world.files.sources.read(path)));
+        log
     }
 }
 

@@ -45,7 +45,8 @@ impl Runs {
             run.warnings.iter().for_each(|warning| tell("warning", &blame(job, warning.clone())));
         }
         let kept = Latest { key: import.key, run: run.clone(), generation: snapshot.generation };
-        *latest = (run.output.is_ok() || !snapshot.world.should_restart()).then_some(kept);
+        // Even a run that worked may have caught the error of a file that changed or was damaged.
+        *latest = (!snapshot.world.should_restart()).then_some(kept);
         run
     }
 

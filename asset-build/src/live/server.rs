@@ -155,11 +155,13 @@ impl Server {
                 };
                 let outcomes =
                     self.outcomes(&now, &mut batch, |job| self.runs.get(&now, job, pool));
+                let is_disturbed = now.world.should_restart();
+                if is_disturbed {
+                    let _ = self.current.save(&BTreeSet::new());
+                }
                 // An error counts only under a plan that is up to date.
-                if attempt < ATTEMPTS && outcomes.iter().any(|outcome| outcome.result.is_err()) {
-                    if now.world.should_restart() {
-                        let _ = self.current.save(&BTreeSet::new());
-                    }
+                let has_failed = outcomes.iter().any(|outcome| outcome.result.is_err());
+                if attempt < ATTEMPTS && (is_disturbed || has_failed) {
                     snapshot = self.current.settled();
                     if snapshot.as_ref().is_ok_and(|next| next.generation != now.generation) {
                         continue;

@@ -342,13 +342,8 @@ fn read_rules(world: &Arc<World>) -> Result<(Rules, Vec<Read>)> {
 /// `build.rhai` runs before its generators. Reading what they make is a cycle, but a listing simply
 /// shows the files on disk.
 fn check_reads(world: &World, reads: &[Read]) -> Result<()> {
-    use crate::engine::query::Query;
-    let generated = reads.iter().find_map(|(query, _)| match query {
-        Query::File(path) if world.files.contains(path) && !world.files.sources.contains(path) => {
-            Some(path)
-        }
-        _ => None,
-    });
+    let mut files = reads.iter().filter_map(|(query, _)| query.file());
+    let generated = files.find(|it| world.files.contains(it) && !world.files.sources.contains(it));
     generated.map_or(Ok(()), |path| {
         let error = Diagnostic::new(format!(
             "`{path}` is generated, which happens after build.rhai has run"

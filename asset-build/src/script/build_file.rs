@@ -1,5 +1,6 @@
 //! Runs `build.rhai`, whose calls fill in the [`Rules`].
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use rhai::{Dynamic, Engine, FnPtr, Map, NativeCallContext};
@@ -11,7 +12,7 @@ use super::host::Host;
 use super::modules::{Modules, script_path};
 use crate::cook::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::Step;
+use crate::engine::{Step, World};
 use crate::extensions::Outputs;
 use crate::pattern::Pattern;
 use crate::plan::layer::{Layer, Scope, Written};
@@ -26,8 +27,23 @@ pub(crate) fn evaluate(step: &Arc<Step>) -> Result<Rules> {
     if !step.exists(step.subject())? {
         return Ok(Rules::default());
     }
+    declare(step, None)
+}
+
+/// The closure of one declaration, from a run of `build.rhai` that nothing else shares.
+pub(super) fn declare_again(world: &Arc<World>, turn: usize) -> Result<Box<Closure>> {
+    let step = Step::new(world, &SourcePath::composed(BUILD_FILE), None);
+    match declare(&step, Some(turn))?.generators.pop() {
+        Some(Generator { code: Code::Rhai(closure), .. }) => Ok(closure),
+        _ => Err(Diagnostic::new("a second run of build.rhai did not declare this generator")
+            .hint("have the script functions in build.rs give the same answers each time")),
+    }
+}
+
+fn declare(step: &Arc<Step>, only: Option<usize>) -> Result<Rules> {
     let mut host = Host::new(step);
-    let api = Api { rules: Arc::default(), modules: host.modules.clone(), step: step.clone() };
+    let modules = host.modules.clone();
+    let api = Api { rules: Arc::default(), modules, turns: Arc::default(), only };
     let rules = api.rules.clone();
     register(&mut host.engine, move |context, declare| api.call(context, declare));
     host.load(step.subject(), Limits::default())?;
@@ -38,7 +54,10 @@ pub(crate) fn evaluate(step: &Arc<Step>) -> Result<Rules> {
 struct Api {
     rules: Arc<Mutex<Rules>>,
     modules: Modules,
-    step: Arc<Step>,
+    /// How many declarations there have been.
+    turns: Arc<AtomicUsize>,
+    /// The one declaration to heed, if not all.
+    only: Option<usize>,
 }
 
 /// One call of a declaring function.
@@ -47,6 +66,7 @@ pub(super) struct Call<'a> {
     origin: Origin,
     rules: &'a mut Rules,
     modules: &'a Modules,
+    turn: usize,
 }
 
 type Declaration<'a> = Box<dyn FnOnce(Call) -> Result<()> + 'a>;
@@ -90,12 +110,15 @@ pub(super) fn register(
 
 impl Api {
     fn call(&self, context: &NativeCallContext, declare: Declaration) {
-        let origin = Origin::of(context);
+        let turn = self.turns.fetch_add(1, Ordering::Relaxed);
+        if self.only.is_some_and(|only| only != turn) {
+            return;
+        }
+        let (origin, modules) = (Origin::of(context), &self.modules);
         let rules = &mut *self.rules.lock().unwrap();
-        if let Err(error) =
-            declare(Call { context, origin: origin.clone(), rules, modules: &self.modules })
+        if let Err(error) = declare(Call { context, origin: origin.clone(), rules, modules, turn })
         {
-            self.step.world().error(origin.blame(error));
+            modules.world().error(origin.blame(error));
         }
     }
 }
@@ -196,7 +219,8 @@ impl Call<'_> {
     fn generator(self, outputs: Outputs, function: FnPtr, limits: &Map) -> Result<()> {
         let takes_source = matches!(outputs, Outputs::Each { .. });
         let limits = Limits::from_map(limits)?;
-        let closure = Closure::new(self.context, self.modules, &function, takes_source, limits)?;
+        let closure =
+            Closure::new(self.context, self.modules, &function, takes_source, limits, self.turn)?;
         let code = Code::Rhai(Box::new(closure));
         self.rules.generators.push(Generator { outputs, code, origin: self.origin });
         Ok(())

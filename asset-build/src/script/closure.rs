@@ -11,11 +11,11 @@ use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext, NativeCallContextStore
 use super::budget::{self, Limits};
 use super::host::{Host, or_exit_value};
 use super::modules::Modules;
-use super::{Origin, output, reach};
+use super::standalone::Standalone;
+use super::{Origin, build_file, output};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::engine::Step;
-
 use crate::source_path::SourcePath;
 
 pub(crate) struct Closure {
@@ -23,6 +23,9 @@ pub(crate) struct Closure {
     call: NativeCallContextStore,
     script: SourcePath,
     limits: Limits,
+    modules: Modules,
+    /// Which of the declarations of `build.rhai` this came from.
+    turn: usize,
     /// `None` if the closure could depend on anything that `build.rhai` did.
     pub key: Option<Digest>,
 }
@@ -34,16 +37,17 @@ impl Closure {
         function: &FnPtr,
         takes_source: bool,
         limits: Limits,
+        turn: usize,
     ) -> Result<Self> {
-        let function = copy_function(function)?;
+        let mut function = copy_function(function)?;
         check_parameters(call, &function, takes_source)?;
-        Ok(Self {
-            key: reach::key(call, modules, &function),
-            function,
-            call: call.store_data(),
-            script: Origin::of(call).file.unwrap_or_default(),
-            limits,
-        })
+        let (mut stored, mut key) = (call.store_data(), None);
+        if let Some(alone) = Standalone::of(call, modules, &function, takes_source.into()) {
+            (function, stored.global) = (alone.function, alone.surroundings);
+            key = Some(Digest::of(&(alone.key, limits)));
+        }
+        let script = Origin::of(call).file.unwrap_or_default();
+        Ok(Self { function, call: stored, script, limits, modules: modules.clone(), turn, key })
     }
 
     /// Makes the file that is the subject of `step`.
@@ -59,16 +63,17 @@ impl Closure {
     }
 
     fn call(&self, step: &Arc<Step>, source: Option<&SourcePath>) -> Result<Dynamic> {
-        // One run must not see what another did to the captures.
-        let function = copy_function(&self.function)?;
+        // One call must not see what another changed. Captures can be copied, but the only way to
+        // a copy of a script's state is to run it again.
+        let may_share = self.key.is_none() && self.modules.holds_state();
+        let anew = may_share.then(|| build_file::declare_again(self.modules.world(), self.turn));
+        let anew = anew.transpose()?;
+        let Self { function, call, .. } = anew.as_deref().unwrap_or(self);
+        let function = copy_function(function)?;
         let arguments: Array = source.iter().map(|path| path.as_str().into()).collect();
         let host = Host::new(step);
         host.run(&self.script, self.limits, || {
-            or_exit_value(function.call_raw(
-                &self.call.create_context(&host.engine),
-                None,
-                arguments,
-            ))
+            or_exit_value(function.call_raw(&call.create_context(&host.engine), None, arguments))
         })
     }
 }

@@ -15,7 +15,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::engine::Step;
 use crate::engine::query::Query;
-use crate::import::Inputs;
 use crate::source_path::SourcePath;
 
 /// A script that takes longer than this on one asset is named in a warning.
@@ -103,7 +102,7 @@ impl Host {
             step: step.clone(),
             random: Arc::new(random.into()),
         }));
-        engine.set_module_resolver(modules.clone());
+        modules.serve(&mut engine);
         // Rhai's defaults differ between debug and release builds.
         engine.set_max_call_levels(200).set_max_expr_depths(200, 200);
         // The optimiser works out constants of any size, where no limit can stop it.
@@ -120,12 +119,12 @@ impl Host {
         });
         // Cargo reads a build script's output as directives.
         let printer = step.clone();
-        engine.on_print(move |text| printer.warn(Diagnostic::new(text)));
+        engine.on_print(move |text| printer.print(Diagnostic::new(text)));
         let printer = step.clone();
         engine.on_debug(move |text, file, position| {
             let origin =
                 super::Origin { file: file.map(SourcePath::composed), line: position.line() };
-            printer.warn(origin.blame(Diagnostic::new(text)));
+            printer.print(origin.blame(Diagnostic::new(text)));
         });
 
         step.note(Query::ScriptApi);
@@ -135,19 +134,21 @@ impl Host {
         Self { engine, step: step.clone(), modules, times: Mutex::default() }
     }
 
-    /// Runs the top level of a script, the first time that it is asked for.
+    /// Runs the top level of a script, unless that has run and nothing can have changed it since.
     pub fn load(&self, path: &SourcePath, limits: Limits) -> Result<Script> {
+        self.modules.forget_state();
         let module = self.run(path, limits, || Ok(self.modules.load(&self.engine, path)?))?;
         Ok(Script { path: path.clone(), limits, functions: AST::new_from_module(module) })
     }
 
-    /// Calls a function that the script has.
+    /// Calls a function that the script has. It sees nothing that another call left in a script.
     pub fn call(
         &self,
         script: &Script,
         function: &str,
         arguments: Vec<Dynamic>,
     ) -> Result<Dynamic> {
+        let script = self.step.quietly(|| self.load(&script.path, script.limits))?;
         self.run(&script.path, script.limits, || {
             or_exit_value(FnPtr::new(function)?.call(&self.engine, &script.functions, arguments))
         })

@@ -14,9 +14,9 @@ mod image;
 mod json;
 mod modules;
 mod output;
-mod reach;
 #[cfg(feature = "scene")]
 pub(crate) mod scene;
+mod standalone;
 mod values;
 
 pub(crate) use budget::Limits;

@@ -1,15 +1,20 @@
 //! Loads scripts, and the modules that they import, through the step.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
-use rhai::{AST, Engine, Module, ModuleResolver, Position, Scope};
+use rhai::{
+    AST, Array, Dynamic, Engine, FnPtr, ImmutableString, Map, Module, ModuleResolver, Position,
+    Scope,
+};
 
 use super::errors::{ScriptResult, diagnose};
 use super::host::Tag;
+use super::standalone::{tree, words};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::Step;
+use crate::digest::Digest;
 use crate::engine::query::Query;
+use crate::engine::{Step, World};
 use crate::source_path::SourcePath;
 
 /// The stock scripts. A file of the same path takes the place of one.
@@ -25,7 +30,10 @@ const MAX_DEPTH: usize = 64;
 
 /// The scripts parsed so far in this run.
 #[derive(Default)]
-pub(crate) struct Compiled(Mutex<HashMap<SourcePath, Arc<AST>>>);
+pub(crate) struct Compiled(Mutex<HashMap<Version, Arc<AST>>>);
+
+/// A path, and the content of its file if there is one, which a generator may yet make.
+type Version = (SourcePath, Option<Digest>);
 
 /// The script that a user means by `text`, with or without its extension. It is relative to the
 /// root, or to `folder` if it starts with a dot.
@@ -34,7 +42,7 @@ pub(crate) fn script_path(folder: &SourcePath, text: &str) -> Result<SourcePath>
     Ok(if path.extension() == "rhai" { path } else { path.with_suffix(".rhai") })
 }
 
-/// The modules of one step. Each is evaluated once.
+/// The modules of one step. Each is evaluated once, unless it holds state.
 #[derive(Clone)]
 pub(super) struct Modules {
     step: Arc<Step>,
@@ -43,11 +51,40 @@ pub(super) struct Modules {
 
 #[derive(Default)]
 struct State {
-    /// With all that evaluating each asked, its own imports included.
-    loaded: HashMap<SourcePath, (Arc<Module>, Vec<Query>)>,
-    loading: Vec<SourcePath>,
-    /// Each `import` that ran: the script that holds it, and the module.
-    imports: Vec<(SourcePath, SourcePath)>,
+    /// Each script whose top level has begun to run.
+    scripts: HashMap<SourcePath, Arc<AST>>,
+    loaded: HashMap<SourcePath, Arc<Loaded>>,
+    loading: Vec<(SourcePath, Option<Constants>)>,
+    outermost_imports: usize,
+    holds_state: bool,
+}
+
+/// What a script's functions reach as `global::NAME`.
+type Constants = Arc<RwLock<BTreeMap<ImmutableString, Dynamic>>>;
+
+/// A script whose top level has run.
+pub(super) struct Loaded {
+    pub module: Arc<Module>,
+    /// All that evaluating it asked, its own imports included.
+    pub queries: Vec<Query>,
+    /// Whether a call can change it. Only a closure can do that, to what it captured, and it
+    /// outlasts the call only among the exports or constants of this script or of its imports.
+    pub holds_state: bool,
+    /// This script, and those that it imports.
+    scripts: Vec<Arc<AST>>,
+    words: OnceLock<HashSet<String>>,
+}
+
+impl Loaded {
+    /// Whether any of its functions, or of those that it imports, may use `name`.
+    pub fn mentions(&self, name: &str) -> bool {
+        let all_words = || {
+            let functions =
+                self.scripts.iter().flat_map(|it| it.shared_lib().iter_script_fn_info());
+            words(&functions.map(|(.., function)| tree(function)).collect::<String>()).collect()
+        };
+        self.words.get_or_init(all_words).contains(name)
+    }
 }
 
 impl Modules {
@@ -55,10 +92,33 @@ impl Modules {
         Self { step, state: Arc::default() }
     }
 
+    pub fn world(&self) -> &Arc<World> {
+        self.step.world()
+    }
+
+    /// Has `engine` take its imports from here.
+    pub fn serve(&self, engine: &mut Engine) {
+        engine.set_module_resolver(self.clone());
+        // A finished module does not show its constants.
+        let state = self.state.clone();
+        #[allow(deprecated, reason = "Rhai marks volatile calls so")]
+        engine.on_def_var(move |is_running, variable, mut context| {
+            if is_running
+                && variable.is_global_level()
+                && let Some((_, constants)) = state.lock().unwrap().loading.last_mut()
+            {
+                let global = context.global_runtime_state_mut();
+                *constants = Some(global.constants.get_or_insert_default().clone());
+            }
+            Ok(true)
+        });
+    }
+
     pub fn compile(&self, engine: &Engine, path: &SourcePath) -> Result<Arc<AST>> {
         let on_disk = self.step.exists(path)?;
-        let compiled = &self.step.world().scripts.0;
-        if let Some(ast) = compiled.lock().unwrap().get(path) {
+        let version = (path.clone(), self.world().files.digest(path).transpose()?);
+        let compiled = &self.world().scripts.0;
+        if let Some(ast) = compiled.lock().unwrap().get(&version) {
             return Ok(ast.clone());
         }
         let text = match STOCK.iter().find(|(name, _)| *name == path.as_str()) {
@@ -74,19 +134,19 @@ impl Modules {
             .map_err(|error| diagnose(error.into(), path, engine).unmask_lookalike(&text))?;
         ast.set_source(path.as_str());
         let ast = Arc::new(ast);
-        compiled.lock().unwrap().insert(path.clone(), ast.clone());
+        compiled.lock().unwrap().insert(version, ast.clone());
         Ok(ast)
     }
 
     /// Runs the top level of a script.
     pub fn load(&self, engine: &Engine, path: &SourcePath) -> Result<Arc<Module>> {
         let mut state = self.state.lock().unwrap();
-        if let Some((module, queries)) = state.loaded.get(path) {
-            queries.iter().for_each(|query| self.step.note(query.clone()));
-            return Ok(module.clone());
+        if let Some(loaded) = state.loaded.get(path) {
+            loaded.queries.iter().for_each(|query| self.step.note(query.clone()));
+            return Ok(loaded.module.clone());
         }
-        if let Some(first) = state.loading.iter().position(|other| other == path) {
-            let chain: Vec<_> = state.loading[first..].iter().map(SourcePath::as_str).collect();
+        if let Some(first) = state.loading.iter().position(|(other, _)| other == path) {
+            let chain: Vec<_> = state.loading[first..].iter().map(|it| it.0.as_str()).collect();
             return Err(Diagnostic::new(format!(
                 "imports form a cycle: {} -> {path}",
                 chain.join(" -> ")
@@ -97,47 +157,75 @@ impl Modules {
             return Err(Diagnostic::new(format!("imports nest more than {MAX_DEPTH} deep"))
                 .hint("import the modules side by side"));
         }
-        state.loading.push(path.clone());
+        state.loading.push((path.clone(), None));
         drop(state);
 
         let (module, queries) = self.step.observe(|| {
             let ast = self.compile(engine, path)?;
+            self.state.lock().unwrap().scripts.insert(path.clone(), ast.clone());
             let evaluate = || Module::eval_ast_as_new(Scope::new(), &ast, engine);
             let module = Tag::of(engine).with_own_random(path, evaluate);
             module.map(Arc::new).map_err(|error| diagnose(*error, path, engine))
         });
-        let mut state = self.state.lock().unwrap();
-        state.loading.pop();
-        let module = module?;
-        state.loaded.insert(path.clone(), (module.clone(), queries));
+        let module = self.state.lock().unwrap().finish_loading(module, queries)?;
         // Rhai indexes every path through a module's imports, all in one operation.
         super::budget::check_time().map(|()| module)
     }
 
-    /// The module of each `import` in `scripts` that has run.
-    pub fn imported_by(&self, scripts: &[SourcePath]) -> Vec<SourcePath> {
-        let state = self.state.lock().unwrap();
-        let imports = state.imports.iter().filter(|(importer, _)| scripts.contains(importer));
-        imports.map(|(_, module)| module.clone()).collect()
+    pub fn get(&self, path: &str) -> Option<Arc<Loaded>> {
+        self.state.lock().unwrap().loaded.get(&SourcePath::composed(path)).cloned()
     }
 
-    pub fn loaded(&self) -> Vec<Arc<Module>> {
-        self.state.lock().unwrap().loaded.values().map(|(module, _)| module.clone()).collect()
+    /// Whether any script that has run [holds state](Loaded::holds_state).
+    pub fn holds_state(&self) -> bool {
+        self.state.lock().unwrap().holds_state
+    }
+
+    /// Has each module that a call may have changed run anew, when it is next asked for.
+    pub fn forget_state(&self) {
+        self.state.lock().unwrap().loaded.retain(|_, loaded| !loaded.holds_state);
+    }
+
+    /// How many imports have run that were not for the top level of another import.
+    pub fn count_outermost_imports(&self) -> usize {
+        self.state.lock().unwrap().outermost_imports
     }
 
     /// How many of the scripts that have run, or are running, have a function called `name`.
     pub fn count_definers(&self, name: &str) -> usize {
-        let state = self.state.lock().unwrap();
-        let compiled = self.step.world().scripts.0.lock().unwrap();
-        let scripts = state.loaded.keys().chain(&state.loading).filter_map(|it| compiled.get(it));
-        scripts.filter(|ast| ast.iter_functions().any(|function| function.name == name)).count()
+        let defines = |ast: &&Arc<AST>| ast.iter_functions().any(|function| function.name == name);
+        self.state.lock().unwrap().scripts.values().filter(defines).count()
     }
+}
 
-    /// All that a loaded module depends on.
-    pub fn queries_of(&self, path: &SourcePath) -> Vec<Query> {
-        let state = self.state.lock().unwrap();
-        state.loaded.get(path).map(|(_, queries)| queries.clone()).unwrap_or_default()
+impl State {
+    fn finish_loading(
+        &mut self,
+        module: Result<Arc<Module>>,
+        queries: Vec<Query>,
+    ) -> Result<Arc<Module>> {
+        let (path, constants) = self.loading.pop().expect("a script is loading");
+        let files = queries.iter().filter_map(Query::file);
+        let holds_state = constants.is_some_and(|it| it.read().unwrap().values().any(is_captured))
+            || module.iter().flat_map(|it| it.iter_var()).any(|(_, value)| is_captured(value))
+            || files.clone().filter_map(|it| self.loaded.get(it)).any(|it| it.holds_state);
+        // Even a script that fails may have declared a generator.
+        self.holds_state |= holds_state;
+        let module = module?;
+        let scripts = files.filter_map(|file| self.scripts.get(file).cloned()).collect();
+        let words = OnceLock::new();
+        let loaded = Loaded { module: module.clone(), queries, holds_state, scripts, words };
+        self.loaded.insert(path, Arc::new(loaded));
+        Ok(module)
     }
+}
+
+/// Whether a closure shares any part of `value`.
+fn is_captured(value: &Dynamic) -> bool {
+    value.is_shared()
+        || value.read_lock::<Array>().is_some_and(|array| array.iter().any(is_captured))
+        || value.read_lock::<Map>().is_some_and(|map| map.values().any(is_captured))
+        || value.read_lock::<FnPtr>().is_some_and(|function| function.iter_curry().any(is_captured))
 }
 
 impl ModuleResolver for Modules {
@@ -148,9 +236,11 @@ impl ModuleResolver for Modules {
         text: &str,
         position: Position,
     ) -> ScriptResult<Arc<Module>> {
-        let importer = SourcePath::composed(importer.unwrap_or_default());
-        let module = script_path(&importer.folder(), text).and_then(|path| {
-            self.state.lock().unwrap().imports.push((importer, path.clone()));
+        let folder = SourcePath::composed(importer.unwrap_or_default()).folder();
+        let module = script_path(&folder, text).and_then(|path| {
+            let mut state = self.state.lock().unwrap();
+            state.outermost_imports += usize::from(state.loading.len() == 1);
+            drop(state);
             self.load(engine, &path)
         });
         module.map_err(|error| {

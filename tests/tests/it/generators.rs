@@ -202,6 +202,74 @@ fn runs_of_one_closure_share_nothing() {
     assert_eq!([text(&cooked, "a.txt"), text(&cooked, "b.txt")], ["1", "1"]);
 }
 
+/// Each script has another way to a closure that counts its calls.
+#[test]
+fn no_call_sees_what_another_changed() {
+    const COUNTER: &str = "let count = 0; let next = || { count += 1; count };";
+    for (lines, next) in [
+        (r#"import "counter" as it;"#, "it::next"),
+        (r#"import "counter" as it;"#, "it::NESTED.list[0]"),
+        (r#"import "counter" as it;"#, "it::get()"),
+        (r#"import "relay" as it;"#, "it::get()"),
+        (r#"import "private" as it; let get = it::GET;"#, "get.call()"),
+        (&format!("{COUNTER} const NEXT = next;"), "global::NEXT"),
+        (&format!("{COUNTER} const NEXT = next; fn get() {{ global::NEXT }}"), "get()"),
+    ] {
+        let project = script(&format!(
+            r#"{lines}
+            let seen = list("*.txt").len();
+            generate("first.txt", || "");
+            generate_each("*.in", "{{stem}}.txt", |source| {{
+                let next = {next};
+                `${{read_text(source)}} ${{next.call()}} ${{next.call()}} ${{seen}}`
+            }});"#
+        ));
+        let exports = "export next; export const NESTED = #{ list: [next] };";
+        let counter = format!("{COUNTER} const NEXT = next; fn get() {{ global::NEXT }} {exports}");
+        project.write("counter.rhai", counter);
+        project.write("relay.rhai", r#"import "counter" as counter; fn get() { counter::get() }"#);
+        project.write("maker.rhai", format!("fn make() {{ {COUNTER} next }}"));
+        project.write(
+            "private.rhai",
+            r#"import "maker" as maker; const NEXT = maker::make();
+            private fn get() { global::NEXT } export const GET = get;"#,
+        );
+        project.write("a.in", "a");
+        for word in ["old", "young"] {
+            project.write("b.in", word);
+            let cooked = project.cook();
+            let texts = [text(&cooked, "a.txt"), text(&cooked, "b.txt")];
+            assert_eq!(texts, ["a 1 2 0", &format!("{word} 1 2 0")], "{lines} {next}");
+        }
+    }
+}
+
+#[test]
+fn a_lower_limit_counts_though_the_file_was_made() {
+    let project = script(
+        r#"generate("a.bin", || blob(3000000), #{ memory_limit: parse_int(read_text("limit.in")) });"#,
+    );
+    project.write("limit.in", "64");
+    project.cook();
+    project.write("limit.in", "1");
+    assert_says(&project.error(), &["memory limit"]);
+}
+
+#[test]
+fn prints_keep_their_order_and_their_repeats() {
+    let project = script(
+        r#"for word in ["z", "a", "a"] { print(word) }
+        generate_each("*.in", "{stem}.txt", |source| { print(source); print("done"); "" });"#,
+    );
+    project.write("x.in", "");
+    project.write("y.in", "");
+    for _ in 0..2 {
+        let warnings = project.cook().report.warnings;
+        let printed: Vec<_> = warnings.iter().map(|it| it.message()).collect();
+        assert_eq!(printed, ["z", "a", "a", "x.in", "done", "y.in", "done"]);
+    }
+}
+
 #[test]
 fn random_numbers_follow_from_the_path_alone() {
     let dice = |names: &str| {
@@ -267,6 +335,11 @@ fn no_way_to_a_value_goes_stale() {
         r#"import "word" as word; fn pick(it) { word::WORD } let name = "pick"; generate("a.txt", || [0].map(name)[0]);"#,
         r#"import "word" as word; fn get() { "own" } generate("a.txt", word::pointer());"#,
         r#"import "note" as note; let write = note::write; write.call(read_text("word.in")); generate("a.txt", || note::text);"#,
+        r#"import "word" as word; generate("a.txt", || "".method());"#,
+        r#"import "word" as word; import "lax" as lax; generate("a.txt", || lax::get());"#,
+        r#"import "word" as word; import "lax" as lax; fn own() { word::WORD } generate("a.txt", || lax::back());"#,
+        r#"fn make() { b::WORD; a::WORD } let f = if read_text("word.in") == "old" { import "old" as a; import "young" as b; make } else { import "old" as b; import "young" as a; make }; generate("a.txt", f);"#,
+        r#"import read_text("word.in") as it; let f = || it::WORD; import "old" as it; generate("a.txt", f);"#,
         r#"let it = 0; it.tag = read_text("word.in").len(); generate("a.txt", || if it.tag == 3 { "old" } else { "young" });"#,
         r#"fn make() { b::WORD; a::WORD } if read_text("word.in") == "old" { import "old" as a; import "young" as b; generate("a.txt", make); } else { import "old" as b; import "young" as a; generate("a.txt", make); }"#,
     ] {
@@ -276,12 +349,14 @@ fn no_way_to_a_value_goes_stale() {
             r#"import "word" as word; export const READ = read_text("word.in"); fn get() { word::get() }"#,
         );
         project.write("note.rhai", r#"export let text = ""; export let write = |it| text = it;"#);
+        project.write("lax.rhai", "fn get() { word::WORD } fn back() { own() }");
         for word in ["old", "young"] {
             project.write(&format!("{word}.rhai"), format!(r#"export const WORD = "{word}";"#));
         }
         for word in ["old", "young"] {
             project.write("word.in", word);
             let module = r#"export const WORD = "?"; export let CLOSURE = || "?";
+                fn string.method() { "?" }
                 fn get() { "?" } fn pointer() { get } fn declare() { generate("a.txt", || get()); }"#;
             project.write("word.rhai", module.replace('?', word));
             let (assets, report) = project.build().cook();
@@ -323,15 +398,21 @@ fn common_functions_take_what_people_write() {
 fn a_changed_module_redoes_only_its_users() {
     let project = script(
         r#"import "one" as one; import "two" as two;
+        fn first() { one::WORD }
+        fn second() { two::WORD }
+        let copy = one::WORD;
         generate("1.txt", || one::WORD);
-        generate("2.txt", || two::WORD);"#,
+        generate("2.txt", || two::WORD);
+        generate("3.txt", || first() + copy);
+        generate("4.txt", second);"#,
     );
     project.write("one.rhai", r#"export const WORD = "a";"#);
     project.write("two.rhai", r#"export const WORD = "b";"#);
     project.cook();
     project.write("two.rhai", r#"export const WORD = "cc";"#);
     let cooked = project.cook();
-    assert_eq!((generators_run(&cooked), text(&cooked, "2.txt")), (1, "cc"));
+    assert_eq!(generators_run(&cooked), 2);
+    assert_eq!([text(&cooked, "2.txt"), text(&cooked, "4.txt")], ["cc", "cc"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use asset_runtime::layout::pack_file::MAGIC;
+use asset_runtime::layout::pack_file::{MAGIC, VERSION};
 use serde::{Deserialize, Serialize};
 
 use super::assign::{PackFile, PackFiles};
@@ -28,7 +28,7 @@ struct Exported {
     file: String,
     bytes: u64,
     blake3: String,
-    /// Stands for the products and their order.
+    /// Stands for the format, the products and their order.
     made_from: String,
 }
 
@@ -72,7 +72,7 @@ fn update(
     if earlier.is_none() && path.exists() && !is_pack_file(&path) {
         return Err(in_the_way(&path));
     }
-    let made_from = format!("{:.32}", Digest::of(&file.contents.blobs));
+    let made_from = format!("{:.32}", Digest::of(&(VERSION, &file.contents.blobs)));
     let is_intact = |it: &Exported| {
         world.digest_of_file(&path).is_some_and(|hash| hash.to_string() == it.blake3)
     };

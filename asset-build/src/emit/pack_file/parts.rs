@@ -33,7 +33,10 @@ impl<'a> Packed<'a> {
     pub fn of(listing: &Listing, packing: &'a Packing) -> Result<Self> {
         let files = PackFiles::of(listing, &packing.package)?;
         let split = |it: &Contents| {
-            spread(it.blobs.clone(), |blob| blob.size, |blob| blob.digest)
+            // A part's name stands for the set of its products, so their order must follow from that.
+            let mut blobs = it.blobs.clone();
+            blobs.sort_unstable();
+            spread(blobs, |blob| blob.size, |blob| blob.digest)
                 .into_values()
                 .map(Contents::of)
                 .collect()

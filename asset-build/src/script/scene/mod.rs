@@ -73,7 +73,8 @@ fn run_scripts(step: &Arc<Step>, source: &SourcePath, session: &Shared) -> Resul
         }
         let arguments: Vec<Dynamic> = api::arguments(session).take(hook.parameters.len()).collect();
         let result = host.call(script, hook.name, arguments);
-        result.map(drop).map_err(|error| error.context(format_args!("for `{source}`")))
+        let check = |_| session.lock().stage.check_depth().map_err(|it| it.in_file(&script.path));
+        result.and_then(check).map_err(|error| error.context(format_args!("for `{source}`")))
     };
 
     let mut scripts = Vec::new();

@@ -5,6 +5,8 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use asset_build::Build;
 use asset_tests::{Project, assert_says};
@@ -38,6 +40,27 @@ fn a_program_runs_again_when_it_or_its_input_changes() {
     assert_eq!(text(&cook(), "out.txt"), "zzb");
     install(r#"cat "$2" "$1" "$2""#);
     assert_eq!(text(&cook(), "out.txt"), "bzzb");
+}
+
+#[test]
+fn an_input_that_is_saved_while_it_is_lent_leaves_nothing_stale() {
+    let project = Project::with(&[("a.in", "old")]);
+    let is_first = Arc::new(AtomicBool::new(true));
+    let cook = || {
+        let is_first = is_first.clone();
+        project.cook_with(|build| {
+            build.generate("a.txt", move |context| {
+                let file = context.input("a.in")?;
+                if is_first.swap(false, Ordering::Relaxed) {
+                    fs::write(&file, "new")?;
+                }
+                Ok(fs::read(file)?)
+            })
+        })
+    };
+    assert_eq!(text(&cook(), "a.txt"), "new");
+    project.write("a.in", "old");
+    assert_eq!(text(&cook(), "a.txt"), "old");
 }
 
 #[test]

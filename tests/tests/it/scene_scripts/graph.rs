@@ -253,3 +253,14 @@ fn clips_ship_by_default_and_under_a_label() {
     let twins = json!({ "nodes": [{}], "animations": [kit::slide("Go", 0), kit::slide("Go", 0)] });
     assert_eq!(updated(twins, "").cook().paths().len(), 3);
 }
+
+#[test]
+fn a_script_may_nest_nodes_as_deep_as_a_file() {
+    let chain = |depth: usize| {
+        let link = "let node = scene.add_node(`n${index}`); node.parent = last; last = node;";
+        let body = format!("let last = scene.nodes[0]; for index in 2..={depth} {{ {link} }}");
+        updated(super::cube(), &body)
+    };
+    chain(4096).cook();
+    asset_tests::assert_says(&chain(4097).error(), &["script.rhai", "`n4097`", "4096 nodes deep"]);
+}

@@ -139,3 +139,28 @@ fn a_script_reads_the_same_however_it_was_saved() {
         assert_eq!(data(&project.cook(), "a.gltf#é"), json!("a\nb"));
     }
 }
+
+#[test]
+fn no_hook_sees_what_another_left_in_a_script() {
+    let script = |name| {
+        format!(
+            r#"import "counter" as counter;
+            let count = 0;
+            const NEXT = || {{ count += 1; count }};
+            print("{name}");
+            fn counts() {{ let own = global::NEXT; let other = counter::next; [own.call(), other.call()] }}
+            fn update_manifest(scene, manifest) {{ manifest.data("{name}1", counts()); }}
+            fn export_products(scene, manifest, out) {{ manifest.data("{name}2", counts()); }}"#
+        )
+    };
+    let project = scripted(cube(), &script("a"));
+    project
+        .write("build.rhai", r#"scene_script("*.gltf", "script"); scene_script("*.gltf", "b");"#);
+    project.write("b.rhai", script("b"));
+    project.write("counter.rhai", "let count = 0; export let next = || { count += 1; count };");
+    let cooked = project.cook();
+    for label in ["a1", "a2", "b1", "b2"] {
+        assert_eq!(data(&cooked, &format!("a.gltf#{label}")), json!([1, 1]), "{label}");
+    }
+    assert_eq!(cooked.warnings(), "a.gltf: a\na.gltf: b");
+}

@@ -125,6 +125,24 @@ fn an_image_that_leaves_its_scene_is_no_error() {
     assert_eq!(fs::read_to_string(edits.path("said")).unwrap(), "");
 }
 
+#[test]
+fn a_script_that_catches_the_loss_of_the_cache_is_run_again() {
+    let (_folder, edits) = project(0);
+    let rules = r#"generate("word.txt", || "found"); scene_script("a/ship.gltf", "catcher");"#;
+    let script = r#"fn export_products(scene, manifest, out) {
+        let word = "lost";
+        try { word = read_text("word.txt"); } catch {}
+        out.text("word", word);
+    }"#;
+    write(&edits.path("assets/build.rhai"), rules);
+    write(&edits.path("assets/catcher.rhai"), script);
+    let mut cooker = Cooker::start(&edits, &[]);
+    cooker.ask(&load("word.txt", Kind::Text));
+    fs::rename(edits.path("cache"), edits.path("former")).unwrap();
+    assert_eq!(cooker.ask(&load("a/ship.gltf#word", Kind::Text)).1, b"found");
+    cooker.end(b"");
+}
+
 /// The deletion most often falls between a plan's listing and its reading, but need not.
 #[test]
 fn a_folder_that_is_deleted_costs_one_error_for_each_asset_in_use() {

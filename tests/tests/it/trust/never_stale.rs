@@ -9,7 +9,7 @@ use asset_build::rhai::Engine;
 use asset_build::{CookedAsset, Target};
 use asset_tests::edits::{Edit, Edits};
 use asset_tests::servers::SECRET;
-use asset_tests::{Game, Probe, Project, Watch, files, target};
+use asset_tests::{Game, Probe, Project, Watch, files, target, write};
 use fastrand::Rng;
 use tempfile::TempDir;
 
@@ -227,6 +227,24 @@ fn a_release_build_is_always_rerun_unless_cargo_downloaded_the_package() {
     assert!(is_always_rerun("release", true));
     assert!(!is_always_rerun("debug", false));
     assert!(!is_always_rerun("registry/src/pack-1.0.0", true));
+}
+
+#[test]
+fn the_parts_of_a_pack_file_do_not_keep_an_earlier_order() {
+    let (_folder, edits) = project(0);
+    let build = |out| {
+        let mut script = build_script(&edits, "cache", out);
+        let output = script.env("DEP_ASSET_RUNTIME_PACKED", "true").output().unwrap();
+        let mut outcome = Caller::BuildScript.outcome(&output, &edits, out);
+        outcome.out.retain(|path, _| path.extension().is_some_and(|it| it == "pack"));
+        assert!(!outcome.out.is_empty(), "{outcome:?}");
+        outcome
+    };
+    write(&edits.path("Cargo.toml"), "");
+    write(&edits.path("assets/0.txt"), "first, and then last");
+    build("out");
+    fs::rename(edits.path("assets/0.txt"), edits.path("assets/z.txt")).unwrap();
+    assert_eq!(build("out"), build("clean"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Far deeper than any skeleton. It keeps each walk from a node to its root cheap.
-pub(super) const MAX_DEPTH: usize = 4096;
+pub(crate) const MAX_DEPTH: usize = 4096;
 
 pub(super) fn too_deep() -> Diagnostic {
     Diagnostic::new(format!("its nodes are nested more than {MAX_DEPTH} deep"))

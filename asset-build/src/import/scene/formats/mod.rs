@@ -8,7 +8,7 @@ mod finite;
 #[cfg(feature = "gltf")]
 mod gltf;
 #[cfg(any(feature = "gltf", feature = "fbx"))]
-mod limits;
+pub(super) mod limits;
 #[cfg(any(feature = "obj", feature = "stl"))]
 mod lines;
 #[cfg(feature = "obj")]

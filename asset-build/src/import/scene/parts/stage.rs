@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Mat4;
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::import::scene::formats::limits::MAX_DEPTH;
 use crate::import::scene::graph::{Channel, Clip, Id, Keys, Mesh, Node, Scene, Transform};
 
 /// A scene whose nodes can be moved and removed.
@@ -308,6 +309,26 @@ impl Stage {
             highest_fork = highest_fork.max(fork.unwrap_or(0));
         }
         above_space[..highest_fork].iter().copied().find(|&id| self.is_animated(id))
+    }
+
+    /// Refuses a hierarchy that is deeper than a file's may be. Removed nodes count, as groups may
+    /// hold them.
+    pub fn check_depth(&self) -> Result<()> {
+        let mut depths = vec![0; self.scene.nodes.len()];
+        for node in Id::all(&self.scene.nodes) {
+            let unknown: Vec<_> =
+                self.scene.ancestry(node).take_while(|it| depths[it.index()] == 0).collect();
+            for &node in unknown.iter().rev() {
+                depths[node.index()] =
+                    1 + self.scene[node].parent.map_or(0, |it| depths[it.index()]);
+            }
+            if depths[node.index()] > MAX_DEPTH {
+                let name = &self.scene[node].name;
+                let error = format!("the script nests `{name}` more than {MAX_DEPTH} nodes deep");
+                return Err(Diagnostic::new(error).hint("give it a parent nearer to the root"));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a hierarchy that has lost a joint of a mesh that it still shows.
