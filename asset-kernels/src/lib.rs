@@ -15,12 +15,21 @@ use serde::{Deserialize, Serialize};
 
 /// What a texture's numbers mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Role {
-    /// Colour, encoded as sRGB.
+    /// Colour, encoded as sRGB, with its opacity in alpha.
     Color,
+    /// The same colour, with an alpha that is unused or is any other number.
+    ColorData,
     /// Tangent-space directions.
     Normal,
     /// Any other numbers.
     Data,
+}
+
+impl Role {
+    /// Whether red, green and blue are a colour.
+    pub fn has_color(self) -> bool {
+        matches!(self, Self::Color | Self::ColorData)
+    }
 }

@@ -38,7 +38,7 @@ impl<'a> Form<'a> {
             let asked = run.reads.iter().filter_map(|(query, _)| query.file());
             asked.chain([import::file(job)]).map(move |file| reader(file, job))
         });
-        // An image decides whether a material asks for it to be left unturned.
+        // An image's quirks decide what a material asks of it.
         let by_materials = (listing.materials.par_iter())
             .filter_map(|(scene, it)| Some(reader(import::file(it.as_ref().ok()?), scene)));
         let mut readers: Vec<_> =

@@ -184,9 +184,15 @@ pub(crate) fn read(world: &World, input: &Input) -> Result<Content> {
     }
 }
 
-/// Whether an image asks to be turned before it is shown.
+/// Whether an image has a quirk.
 #[cfg(feature = "texture")]
-pub(crate) fn is_rotated(world: &World, image: &Input) -> Result<bool> {
-    let key = Digest::of(&("rotated", digest(world, image)?));
-    world.remember(key, || Ok(import::texture::is_rotated(&read(world, image)?)))
+pub(crate) fn image_is(world: &World, image: &Input, quirk: import::slot::Quirk) -> Result<bool> {
+    use import::slot::Quirk;
+
+    let key = Digest::of(&("quirk", quirk, digest(world, image)?));
+    let test = match quirk {
+        Quirk::Rotated => import::texture::is_rotated,
+        Quirk::Translucent => import::texture::uses_alpha,
+    };
+    world.remember(key, || Ok(test(&read(world, image)?)))
 }

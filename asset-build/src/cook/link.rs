@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use asset_runtime::internal::{check_kind, lookup};
 use asset_runtime::{AssetPath, FindError, Kind};
+use rayon::prelude::*;
 
 use super::Listing;
 use crate::diagnostic::{Diagnostic, Result};
@@ -31,9 +32,37 @@ pub(crate) fn path_of(job: &Job, label: Option<&str>) -> AssetPath {
 
 /// The jobs of materials' textures. Many materials use one texture in the same way.
 #[derive(Default)]
-pub(crate) struct Textures(HashMap<(Option<SourcePath>, Image, Slot), Result<Arc<Job>>>);
+pub(crate) struct Textures(HashMap<TextureUse, Result<Arc<Job>>>);
+
+#[derive(PartialEq, Eq, Hash)]
+struct TextureUse {
+    /// The scene that holds the image, if one does.
+    owner: Option<SourcePath>,
+    image: Image,
+    slot: Slot,
+}
 
 impl Textures {
+    /// Makes the jobs of many scenes' textures at once, since making one may decode its image.
+    pub fn prepare<'a>(
+        &mut self,
+        plan: &Plan,
+        scenes: impl Iterator<Item = (&'a Arc<Job>, &'a Output)>,
+    ) {
+        let mut wanted = HashMap::new();
+        for (scene, output) in scenes {
+            for reference in output.references() {
+                if let Reference::Texture { image, slot } = reference {
+                    wanted.entry(TextureUse::new(scene, image, slot)).or_insert(output);
+                }
+            }
+        }
+        self.0.par_extend(wanted.into_par_iter().map(|(texture, output)| {
+            let job = texture.job(plan, output);
+            (texture, job)
+        }));
+    }
+
     /// The job of an image that the `output` of `scene` uses.
     pub fn job(
         &mut self,
@@ -43,23 +72,33 @@ impl Textures {
         image: &Image,
         slot: &Slot,
     ) -> Result<Arc<Job>> {
+        let entry = self.0.entry(TextureUse::new(scene, image, slot));
+        entry.or_insert_with_key(|texture| texture.job(plan, output)).clone()
+    }
+}
+
+impl TextureUse {
+    fn new(scene: &Job, image: &Image, slot: &Slot) -> Self {
         let owner = match (image, &scene.source.input) {
-            (Image::Embedded(_), Input::File { known_as, .. }) => Some(known_as),
+            (Image::Embedded(_), Input::File { known_as, .. }) => Some(known_as.clone()),
             _ => None,
         };
-        let make = || match (image, owner) {
-            (Image::File(path), _) => plan.material_texture(plan.source(path)?, slot),
-            (Image::Embedded(label), owner) => {
+        Self { owner, image: image.clone(), slot: slot.clone() }
+    }
+
+    fn job(&self, plan: &Plan, output: &Output) -> Result<Arc<Job>> {
+        let job = match &self.image {
+            Image::File(path) => plan.material_texture(plan.source(path)?, &self.slot)?,
+            Image::Embedded(label) => {
                 let blob = output.images.iter().find(|(other, _)| other == label);
                 let ((_, blob), owner) =
-                    blob.zip(owner).expect("a scene gives the images that it uses");
+                    blob.zip(self.owner.as_ref()).expect("a scene gives the images that it uses");
                 let source = Source { input: Input::Embedded(*blob), ..plan.source(owner)? };
-                let job = plan.material_texture(source, slot)?;
-                Ok(Job { path: job.path.with_label(Some(label)), ..job })
+                let job = plan.material_texture(source, &self.slot)?;
+                Job { path: job.path.with_label(Some(label)), ..job }
             }
         };
-        let key = (owner.cloned(), image.clone(), slot.clone());
-        self.0.entry(key).or_insert_with(|| make().map(Arc::new)).clone()
+        Ok(Arc::new(job))
     }
 }
 

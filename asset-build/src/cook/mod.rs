@@ -204,6 +204,7 @@ impl Listing {
     }
 
     fn material_textures(&self, textures: &mut Textures, done: &[Done]) -> Vec<Material> {
+        textures.prepare(&self.plan, outputs(done));
         let mut uses = Vec::new();
         for (job, output) in outputs(done) {
             for reference in output.references() {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::settings::{Pairs, Value, choices, words};
 
-words!(Role { Color = "color", Normal = "normal", Data = "data", });
+words!(Role { Color = "color", ColorData = "color_data", Normal = "normal", Data = "data", });
 
 choices! {
     /// How texels are blended when they are sampled.
@@ -51,4 +51,13 @@ impl Slot {
         ];
         pairs.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
     }
+}
+
+/// Something about an image that makes a slot ask more of it.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) enum Quirk {
+    /// It asks to be turned before it is shown.
+    Rotated,
+    /// Its alpha is not 1 throughout.
+    Translucent,
 }

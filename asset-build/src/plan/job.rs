@@ -11,7 +11,7 @@ use super::recipe::{Importer, KIND};
 use super::resolve::Resolved;
 use super::source::{Input, Source};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::import::slot::{Filter, Slot};
+use crate::import::slot::{Filter, Quirk, Role, Slot};
 use crate::settings::Value;
 
 #[derive(Debug)]
@@ -54,6 +54,11 @@ impl Plan {
 
     /// An image as a material's slot uses it.
     pub fn material_texture(&self, source: Source, slot: &Slot) -> Result<Job> {
+        // What an image's quirks call for is said only where it has them, to keep paths short.
+        let mut slot = slot.clone();
+        if slot.role == Role::ColorData && !self.image_is(&source.input, Quirk::Translucent)? {
+            slot.role = Role::Color;
+        }
         let stack = |defaults: &[(&str, &str)]| {
             let slot = slot.pairs().into_iter().chain([(KIND.into(), Importer::Texture.spell())]);
             let [defaults, slot] =
@@ -65,9 +70,9 @@ impl Plan {
 
         let mut defaults = vec![("mips", "true")];
         defaults.extend((!pixel_art).then_some(("format", "gpu")));
-        // UVs were laid out on the pixels as they are stored. Said only where it matters, to keep
-        // the paths of all other textures short.
-        defaults.extend(self.is_rotated(&source.input)?.then_some(("orient", "false")));
+        // UVs were laid out on the pixels as they are stored.
+        let is_rotated = self.image_is(&source.input, Quirk::Rotated)?;
+        defaults.extend(is_rotated.then_some(("orient", "false")));
         let layers = stack(&defaults);
         self.job(source, &layers)
     }

@@ -33,6 +33,7 @@ use crate::digest::Digest;
 use crate::engine::memo::{Run, catch_panic};
 use crate::engine::query::Read;
 use crate::engine::{Step, World};
+use crate::import::slot::Quirk;
 use crate::script::Origin;
 use crate::script::build_file::{self, BUILD_FILE};
 use crate::source_path::SourcePath;
@@ -306,10 +307,9 @@ impl Plan {
         }
     }
 
-    /// Whether an image asks to be turned before it is shown.
-    fn is_rotated(&self, input: &Input) -> Result<bool> {
+    fn image_is(&self, input: &Input, quirk: Quirk) -> Result<bool> {
         #[cfg(feature = "texture")]
-        return crate::cook::import::is_rotated(&self.world, input);
+        return crate::cook::import::image_is(&self.world, input, quirk);
         #[cfg(not(feature = "texture"))]
         Ok(false)
     }

@@ -3,8 +3,8 @@
 use super::{Raster, Sample};
 use crate::Role;
 
-/// A texel that may be scaled and summed: linear light weighted by alpha for colour, a vector for a
-/// normal, and the plain numbers for data.
+/// A texel that may be scaled and summed: linear light for colour, weighted by any opacity, a
+/// vector for a normal, and the plain numbers for data.
 pub(super) type Light = [f32; 4];
 
 /// The weight of a transparent texel. It is too small to tint a visible one, and it keeps the
@@ -20,6 +20,12 @@ pub(super) fn load_row<S: Sample>(role: Role, texels: &[[S; 4]], lights: &mut [L
                 *light = [to_light(r) * weight, to_light(g) * weight, to_light(b) * weight, weight];
             }
         }
+        Role::ColorData => {
+            let to_light = S::to_light();
+            for (light, &[r, g, b, a]) in lights.iter_mut().zip(texels) {
+                *light = [to_light(r), to_light(g), to_light(b), a.to_unit()];
+            }
+        }
         // A normal's mapping from 0..1 to -1..1 is affine, so it can wait until after the average.
         Role::Normal | Role::Data => {
             for (light, sample) in lights.as_flattened_mut().iter_mut().zip(texels.as_flattened()) {
@@ -31,20 +37,31 @@ pub(super) fn load_row<S: Sample>(role: Role, texels: &[[S; 4]], lights: &mut [L
 
 /// Stores weighted averages of what [`load_row`] gave, and may overwrite them on the way.
 pub(super) fn store_row<S: Sample>(role: Role, lights: &mut [Light], texels: &mut [[S; 4]]) {
-    if role == Role::Color {
-        let from_light = S::from_light();
-        for (texel, &[r, g, b, weight]) in texels.iter_mut().zip(&*lights) {
-            let scale = 1.0 / weight;
-            let alpha = S::from_unit(weight - FAINT);
-            *texel = [from_light(r * scale), from_light(g * scale), from_light(b * scale), alpha];
+    match role {
+        Role::Color => {
+            let from_light = S::from_light();
+            for (texel, &[r, g, b, weight]) in texels.iter_mut().zip(&*lights) {
+                let scale = 1.0 / weight;
+                let alpha = S::from_unit(weight - FAINT);
+                *texel =
+                    [from_light(r * scale), from_light(g * scale), from_light(b * scale), alpha];
+            }
         }
-        return;
-    }
-    if role == Role::Normal {
-        lights.iter_mut().for_each(renormalize);
-    }
-    for (sample, &light) in texels.as_flattened_mut().iter_mut().zip(lights.as_flattened()) {
-        *sample = S::from_unit(light);
+        Role::ColorData => {
+            let from_light = S::from_light();
+            for (texel, &[r, g, b, a]) in texels.iter_mut().zip(&*lights) {
+                *texel = [from_light(r), from_light(g), from_light(b), S::from_unit(a)];
+            }
+        }
+        Role::Normal | Role::Data => {
+            if role == Role::Normal {
+                lights.iter_mut().for_each(renormalize);
+            }
+            for (sample, &light) in texels.as_flattened_mut().iter_mut().zip(lights.as_flattened())
+            {
+                *sample = S::from_unit(light);
+            }
+        }
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Header {
     pub depth: Depth,
     /// Whether EXIF data turns or flips the picture.
     pub is_rotated: bool,
+    /// Whether the file has room for alpha.
+    pub has_alpha: bool,
 }
 
 impl Header {
@@ -26,6 +28,7 @@ impl Header {
         Some(Self {
             size: decoder.dimensions().into(),
             depth: depth_of(decoder.color_type()),
+            has_alpha: decoder.color_type().has_alpha(),
             is_rotated: decoder.orientation().is_ok_and(|it| it != Orientation::NoTransforms),
         })
     }

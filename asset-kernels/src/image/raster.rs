@@ -90,7 +90,7 @@ impl<S: Sample> Raster<S> {
     }
 
     pub fn convert<T: Sample>(&self, role: Role) -> Raster<T> {
-        if role != Role::Color || S::IS_FLOAT == T::IS_FLOAT {
+        if !role.has_color() || S::IS_FLOAT == T::IS_FLOAT {
             return self.map(|texel| texel.map(|sample| T::from_unit(sample.to_unit())));
         }
         let (to_light, from_light) = (S::to_light(), T::from_light());

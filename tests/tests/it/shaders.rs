@@ -591,6 +591,18 @@ fn nesting_just_within_the_limits_compiles() {
 }
 
 #[test]
+fn a_pointer_into_a_variable_is_refused_only_for_spirv() {
+    let glsl = "#version 450\nvoid f(out int x) {}\nvoid main() { int a[2]; if (true) f(a[0]); }";
+    let wgsl = compute("var a = array(1, 2); loop { f(&a[0]); break; }")
+        + "fn f(p: ptr<function, i32>) {}";
+    for (path, text, place) in [("a.comp", glsl, "a.comp:3: "), ("a.wgsl", &wgsl, "a.wgsl:2: ")] {
+        let sidecar = format!("{path}.asset.toml");
+        assert_fails(&[(path, text), (&sidecar, "language = 'spirv'")], &[place, "whole variable"]);
+        Project::with(&[(path, text), (&sidecar, "language = 'msl'")]).cook();
+    }
+}
+
+#[test]
 fn damaged_shaders_never_panic() {
     for path in SHADERS {
         let file = fs::read(fixture("shaders").join(path)).unwrap();

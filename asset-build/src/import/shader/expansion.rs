@@ -9,7 +9,7 @@ use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{AddressSpace, Function, Module, Span, TypeInner};
 
 use super::limits::exceeded;
-use super::source::Source;
+use super::source::{Source, functions};
 use super::tokens::Token;
 use crate::diagnostic::Result;
 
@@ -97,9 +97,5 @@ pub(super) fn check_values(source: &Source, module: &Module, info: &ModuleInfo) 
             check(&module.types[global.ty].inner, module.global_variables.get_span(handle))?;
         }
     }
-    for (handle, function) in module.functions.iter() {
-        check_function(function, &info[handle])?;
-    }
-    (module.entry_points.iter().enumerate())
-        .try_for_each(|(index, entry)| check_function(&entry.function, info.get_entry_point(index)))
+    functions(module, info).try_for_each(|(function, info)| check_function(function, info))
 }

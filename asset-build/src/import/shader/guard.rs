@@ -11,8 +11,8 @@ use crate::{abort, memory};
 /// The parsers recurse. Only the pages that they touch cost memory.
 const STACK: usize = 256 << 20;
 const MEMORY: u64 = 1 << 30;
-/// Real shaders take milliseconds. naga's time is quadratic in the length of a function, and
-/// exponential in more kinds of nesting than [`limits`](super::limits) can foresee.
+/// Real shaders take milliseconds. This is the last resort, for whatever slows naga that
+/// [`limits`](super::limits) does not foresee.
 const SECONDS: usize = 20;
 
 /// Runs `compile` on a thread of its own. Nothing can stop that thread, so the process ends if it

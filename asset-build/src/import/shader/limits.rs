@@ -1,4 +1,4 @@
-//! Bounds on a shader's size and nesting, which keep the recursive parsers within their stack.
+//! Bounds on a shader's size and nesting, which keep the parsers within their stack and their time.
 
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -14,6 +14,11 @@ pub(super) const BRACKETS: usize = 64;
 const CHAIN: usize = 4096;
 /// Top-level declarations, each of which may lengthen a chain of calls.
 const DECLARATIONS: usize = 4096;
+/// The tokens of one function or table, in whose length naga's time is quadratic. It is some
+/// 3,000 lines.
+const BODY: usize = 1 << 15;
+/// Past this many `[` within each other, they are the likely reason for passing a limit.
+const USUAL_SUBSCRIPTS: u32 = 4;
 
 pub(super) fn exceeded(limit: usize, what: &str) -> Diagnostic {
     Diagnostic::new(format!("the shader has more than {limit} {what}"))
@@ -49,6 +54,10 @@ pub(super) struct Nesting {
     /// The length of the chain at each open bracket.
     brackets: Vec<usize>,
     statement_ended: bool,
+    /// The `[` that are open.
+    subscripts: u32,
+    /// The tokens since the outermost bracket opened.
+    body: usize,
 }
 
 impl Nesting {
@@ -58,8 +67,8 @@ impl Nesting {
             self.declarations += usize::from(self.brackets.is_empty());
         }
         self.statement_ended = matches!(token, ";" | "}");
-        self.tokens += 1;
         self.chain += 1;
+        self.count(token);
         match token {
             "(" | "[" | "{" => self.brackets.push(self.chain),
             ")" | "]" | "}" => self.chain = self.brackets.pop().unwrap_or_default(),
@@ -68,13 +77,28 @@ impl Nesting {
 
         let counts = [
             (self.tokens, TOKENS, "tokens"),
+            (self.body, BODY, "tokens in one function or table"),
             (self.declarations, DECLARATIONS, "declarations"),
             (self.brackets.len(), BRACKETS, "levels of brackets"),
             (self.chain, CHAIN, "tokens in one expression or `else if` chain"),
         ];
-        match counts.iter().find(|(count, limit, _)| count > limit) {
-            Some(&(_, limit, what)) => Err(exceeded(limit, what)),
-            None => Ok(()),
+        let Some(&(_, limit, what)) = counts.iter().find(|(count, limit, _)| count > limit) else {
+            return Ok(());
+        };
+        let error = exceeded(limit, what);
+        let remedy = "each `[ ]` doubles what it holds, so keep the inner indices in variables";
+        Err(if self.subscripts > USUAL_SUBSCRIPTS { error.hint(remedy) } else { error })
+    }
+
+    fn count(&mut self, token: &str) {
+        // naga reads an `out` argument or the target of `+=` twice, and those nest in subscripts.
+        let readings = 1 << self.subscripts;
+        self.tokens += readings;
+        self.body = if self.brackets.is_empty() { 0 } else { self.body + readings };
+        match token {
+            "[" => self.subscripts += 1,
+            "]" => self.subscripts = self.subscripts.saturating_sub(1),
+            _ => {}
         }
     }
 }

@@ -4,6 +4,7 @@
 //! naga parses and validates. [`output`] writes the target's language, which becomes the product's
 //! bytes, and [`reflect`] writes the tables in its header.
 
+mod calls;
 mod expansion;
 #[cfg(feature = "glsl")]
 mod glsl;
@@ -40,6 +41,19 @@ choices! {
         Msl = "msl",
         Hlsl = "hlsl",
         Glsl = "glsl",
+    }
+}
+
+impl Language {
+    /// Never `Auto`.
+    fn on(self, system: System) -> Self {
+        match (self, system) {
+            (Self::Auto, System::Web) => Self::Wgsl,
+            (Self::Auto, System::MacOs | System::Ios) => Self::Msl,
+            (Self::Auto, System::Windows) => Self::Hlsl,
+            (Self::Auto, _) => Self::SpirV,
+            (language, _) => language,
+        }
     }
 }
 
@@ -106,6 +120,11 @@ fn compile(
     let may_meet_opengl = matches!(system, System::Web | System::Android);
     if language == Language::Glsl || (language == Language::Auto && may_meet_opengl) {
         layout::check(&program, Rules::OpenGl)?;
+    }
+
+    // WGSL would be no way out of this, since wgpu turns it into SPIR-V with the same writer.
+    if language.on(system) == Language::SpirV {
+        calls::check(&program)?;
     }
 
     let output = match output::write(&program, &wgsl, language, system) {

@@ -56,18 +56,12 @@ pub(super) fn write(
     language: Language,
     system: System,
 ) -> Result<Output> {
-    let (name, supported, write): (_, _, Writer) = match (language, system) {
-        (Language::Wgsl, _) | (Language::Auto, System::Web) => return Ok(Output::wgsl(wgsl)),
-        (Language::Msl, _) | (Language::Auto, System::MacOs | System::Ios) => {
-            ("MSL", msl::supported_capabilities(), write_msl)
-        }
-        (Language::Hlsl, _) | (Language::Auto, System::Windows) => {
-            ("HLSL", hlsl::supported_capabilities(), write_hlsl)
-        }
-        (Language::SpirV | Language::Auto, _) => {
-            ("SPIR-V", spv::supported_capabilities(), write_spirv)
-        }
-        (Language::Glsl, _) => ("GLSL", glsl::supported_capabilities(), write_glsl),
+    let (name, supported, write): (_, _, Writer) = match language.on(system) {
+        Language::Wgsl => return Ok(Output::wgsl(wgsl)),
+        Language::Msl => ("MSL", msl::supported_capabilities(), write_msl),
+        Language::Hlsl => ("HLSL", hlsl::supported_capabilities(), write_hlsl),
+        Language::SpirV | Language::Auto => ("SPIR-V", spv::supported_capabilities(), write_spirv),
+        Language::Glsl => ("GLSL", glsl::supported_capabilities(), write_glsl),
     };
     let failed = |error: Diagnostic, remedy| {
         error.context(format!("cannot write the shader as {name}")).hint(remedy)

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::iter;
 
-use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
-use naga::{Binding, EntryPoint, Handle, Module, Span, Type, TypeInner, UniqueArena};
+use naga::valid::{
+    Capabilities, FunctionInfo, ModuleInfo, ValidationError, ValidationFlags, Validator,
+};
+use naga::{Binding, EntryPoint, Function, Handle, Module, Span, Type, TypeInner, UniqueArena};
 
 use super::expansion;
 use super::tokens::tokens;
@@ -78,6 +80,16 @@ impl Program {
         let program = Self { wgsl: Ok(source.text.clone()), source, module, info };
         Ok(Some(program).filter(|program| !program.module.entry_points.is_empty()))
     }
+}
+
+/// Every function, with the entry points last.
+pub(super) fn functions<'a>(
+    module: &'a Module,
+    info: &'a ModuleInfo,
+) -> impl Iterator<Item = (&'a Function, &'a FunctionInfo)> {
+    let entries = module.entry_points.iter().enumerate();
+    (module.functions.iter().map(|(handle, function)| (function, &info[handle])))
+        .chain(entries.map(|(index, entry)| (&entry.function, info.get_entry_point(index))))
 }
 
 /// The name, type and binding of each argument, or of each member of one that is a struct.

@@ -37,7 +37,7 @@ impl Storage {
             Self::Named(Format::Etc2) if is_opaque() => TextureFormat::Etc2Rgb8Unorm,
             Self::Named(Format::Etc2) => TextureFormat::Etc2Rgba8Unorm,
         };
-        Some(format.with_srgb(role == Role::Color))
+        Some(format.with_srgb(role.has_color()))
     }
 
     /// The side of the blocks that pictures may be stored in.
@@ -49,14 +49,14 @@ impl Storage {
 fn choose_format(image: &Image, encoding: &Encoding) -> TextureFormat {
     let (storage, role) = (encoding.storage, encoding.role);
     let plain = match image.depth() {
-        Depth::Eight => TextureFormat::Rgba8Unorm.with_srgb(role == Role::Color),
+        Depth::Eight => TextureFormat::Rgba8Unorm.with_srgb(role.has_color()),
         Depth::Sixteen if storage == Storage::Named(Format::Lossless) => TextureFormat::Rgba16Unorm,
         _ => TextureFormat::Rgba16Float,
     };
     match storage {
         // Floats keep their range. BC6H has no alpha and no sign, and few phones read HDR ASTC.
         Storage::Gpu(family) if image.depth() == Depth::Float && role != Role::Normal => {
-            let fits = || image.is_opaque() && (role == Role::Color || !image.has_negatives());
+            let fits = || image.is_opaque() && (role.has_color() || !image.has_negatives());
             if family == GpuFamily::Desktop && fits() {
                 TextureFormat::Bc6hRgbUfloat
             } else {
@@ -91,9 +91,11 @@ pub(crate) fn cook(image: Image, encoding: &Encoding) -> Result<Product> {
     let codec = Codec::new(format, encoding.quality)
         .ok_or_else(|| missing_feature("encoding ASTC or ETC2", "mobile"))?;
     // These hold plain numbers, so the curve of colour has no meaning for them.
-    let role = match (format, encoding.role) {
-        (TextureFormat::Bc4RUnorm | TextureFormat::Bc5RgUnorm, Role::Color) => Role::Data,
-        (_, role) => role,
+    let role = match format {
+        TextureFormat::Bc4RUnorm | TextureFormat::Bc5RgUnorm if encoding.role.has_color() => {
+            Role::Data
+        }
+        _ => encoding.role,
     };
     let Encoding { pixel_art, premultiply, alpha_cutoff, .. } = *encoding;
     let filtering = Filtering { role, pixel_art, premultiply, alpha_cutoff };
@@ -118,7 +120,7 @@ pub(crate) fn cook(image: Image, encoding: &Encoding) -> Result<Product> {
         size,
         layers,
         faces: if encoding.shape == Shape::Cube { 6 } else { 1 },
-        srgb: format.is_srgb() || (format == TextureFormat::Rgba16Unorm && role == Role::Color),
+        srgb: format.is_srgb() || (format == TextureFormat::Rgba16Unorm && role.has_color()),
         premultiplied: premultiply,
         levels: levels.unwrap_or_default(),
     };

@@ -36,6 +36,15 @@ pub(crate) fn is_rotated(bytes: &[u8]) -> bool {
     Header::read(bytes).is_some_and(|header| header.is_rotated)
 }
 
+/// Whether the meaning of alpha may change the product. It may for a file that cannot be read now.
+pub(crate) fn uses_alpha(bytes: &[u8]) -> bool {
+    if let Some(file) = cooked::read(bytes) {
+        return file.ok().is_none_or(|file| file.uses_alpha());
+    }
+    Header::read(bytes).is_some_and(|header| header.has_alpha)
+        && !Image::decode(bytes, false).is_ok_and(|image| image.is_opaque())
+}
+
 /// Whether the source is already the PNG file that is asked for. It may have been optimised.
 fn is_finished_png(bytes: &[u8], image: &Image, encoding: &Encoding) -> Result<bool> {
     Ok(encoding.storage == Storage::Named(Format::Png)

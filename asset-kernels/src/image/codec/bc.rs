@@ -4,12 +4,13 @@ use asset_runtime::TextureFormat;
 use ctt_intel_texture_compressor::{Surface, bc1, bc3, bc4, bc5, bc6h};
 
 use super::{Band, Codec, Quality};
+use crate::Role;
 
 fn surface<'a, S, const BYTES: usize>(band: &Band<'_, S>, data: &'a [u8]) -> Surface<'a, BYTES> {
     Surface::new(data, band.width, band.height, band.width * BYTES as u32)
 }
 
-pub(super) fn encode(codec: Codec, band: Band<'_, u8>, out: &mut [u8]) {
+pub(super) fn encode(codec: Codec, role: Role, band: Band<'_, u8>, out: &mut [u8]) {
     match codec.format {
         TextureFormat::Bc4RUnorm => {
             let reds: Vec<u8> = band.texels.iter().map(|texel| texel[0]).collect();
@@ -23,8 +24,8 @@ pub(super) fn encode(codec: Codec, band: Band<'_, u8>, out: &mut [u8]) {
         }
         TextureFormat::Bc1RgbaUnorm | TextureFormat::Bc1RgbaUnormSrgb => {
             bc1::compress_blocks_into(&surface(&band, band.texels.as_flattened()), out);
-            // A cut-out texel turns black, which would ruin data whose alpha is a fourth number.
-            if codec.format.is_srgb() {
+            // A cut-out texel turns black, which is right only where alpha is opacity.
+            if role == Role::Color {
                 cut_out(&band, out);
             }
         }

@@ -66,11 +66,11 @@ impl Codec {
                 .in_bands(&halves(&image.as_raster(role), 0.0), &|band, out| {
                     bc::encode_hdr(self, band, out)
                 }),
-            _ => self.encode_bytes(&image.as_raster(role)),
+            _ => self.encode_bytes(&image.as_raster(role), role),
         }
     }
 
-    fn encode_bytes(self, raster: &Raster<u8>) -> Vec<u8> {
+    fn encode_bytes(self, raster: &Raster<u8>, role: Role) -> Vec<u8> {
         match self.format.with_srgb(false) {
             TextureFormat::Rgba8Unorm => raster.bytes().to_vec(),
             TextureFormat::Bc7RgbaUnorm => {
@@ -84,7 +84,7 @@ impl Codec {
             format if is_etc2(format) => {
                 self.in_bands(raster, &|band, out| etc2::encode(self, band, out))
             }
-            _ => self.in_bands(raster, &|band, out| bc::encode(self, band, out)),
+            _ => self.in_bands(raster, &|band, out| bc::encode(self, role, band, out)),
         }
     }
 

@@ -19,6 +19,8 @@ struct Fbx {
 }
 
 const ROOT: usize = 0;
+const TICKS_PER_SECOND: u64 = 46_186_158_000;
+const SLIDE: [&str; 2] = ["Lcl Translation", "X"];
 
 /// Takes properties as `name type values`.
 fn properties(list: &[&str]) -> String {
@@ -74,6 +76,46 @@ impl Fbx {
         let body = format!("FileName: \"{path}\"\nRelativeFilename: \"{path}\"\n");
         let texture = self.add(material, ["Texture", path, ""], &body);
         self.connections += &format!("C: \"OP\", {texture}, {material}, \"{slot}\"\n");
+    }
+
+    /// A take of one layer, which this gives.
+    fn take(&mut self, seconds: u64) -> usize {
+        let stop = format!("LocalStop KTime {}", seconds * TICKS_PER_SECOND);
+        let body = properties(&["LocalStart KTime 0", &stop]);
+        let take = self.add(ROOT, ["AnimationStack", "Take", ""], &body);
+        self.add(take, ["AnimationLayer", "", ""], "")
+    }
+
+    /// Moves `part` of a `property` from 0 to 100 in the first second. `after` is the letter for
+    /// what the curve does then.
+    fn ramp(&mut self, layer: usize, target: usize, [property, part]: [&str; 2], after: char) {
+        let value = properties(&[&format!("d|{part} Number 0")]);
+        let value = self.add(layer, ["AnimationCurveNode", "", ""], &value);
+        let times = format!("0,{TICKS_PER_SECOND}");
+        let arrays = [
+            ("KeyTime", &*times),
+            ("KeyValueFloat", "0,100"),
+            ("KeyAttrFlags", "4"),
+            ("KeyAttrDataFloat", "0,0,0,0"),
+            ("KeyAttrRefCount", "2"),
+        ];
+        let keys = arrays.map(|(name, values)| array(name, values)).concat();
+        let body = format!("{keys}Post-Extrapolation: {{\nType: {after}\nRepetition: -1\n}}\n");
+        let curve = self.add(ROOT, ["AnimationCurve", "", ""], &body);
+        self.connections += &format!("C: \"OP\", {value}, {target}, \"{property}\"\n");
+        self.connections += &format!("C: \"OP\", {curve}, {value}, \"d|{part}\"\n");
+    }
+
+    /// Gives `mesh` so many blend channels of one shape each, and returns the last.
+    fn sliders(&mut self, mesh: usize, count: usize) -> usize {
+        let deformer = self.add(mesh, ["Deformer", "", "BlendShape"], "");
+        let offsets = [array("Indexes", "0"), array("Vertices", "1,0,0")].concat();
+        (0..count).fold(ROOT, |_, index| {
+            let name = format!("s{index}");
+            let slider = self.add(deformer, ["Deformer", &name, "BlendShapeChannel"], "");
+            self.add(slider, ["Geometry", &name, "Shape"], &offsets);
+            slider
+        })
     }
 
     fn text(&self) -> String {
@@ -255,6 +297,88 @@ fn an_image_beside_the_file_is_found_and_its_authors_path_does_not_ship() {
             "{file:?}"
         );
     }
+}
+
+#[test]
+fn a_textures_placement_moves_the_uvs() {
+    // Where a UV lands in the image. Both count from the bottom left, as FBX does.
+    let placed = |list: &[&str], [u, v]: [f32; 2]| {
+        let (mut fbx, node) = cube(&[]);
+        let material = fbx.material(node, "Paint", &[]);
+        fbx.texture(material, "DiffuseColor", "a.png");
+        let placement = format!("{}RelativeFilename", properties(list));
+        let project = project("a.fbx", fbx.text().replace("RelativeFilename", &placement));
+        project.write("a.png", swatch([0; 4]));
+        let model: Model = project.cook().get("a.fbx");
+        let slot = model.materials().next().unwrap().base_color_texture().unwrap();
+        let [across, down, origin] = slot.transform.matrix();
+        let [x, y] = [0, 1].map(|i| across[i] * u + down[i] * (1.0 - v) + origin[i]);
+        [x, 1.0 - y]
+    };
+    let tiled = ["Scaling Vector 2,3,1", "Translation Vector 0.25,0.5,0"];
+    assert_near(placed(&tiled, [0.0, 0.0]), [0.25, 0.5]);
+    assert_near(placed(&tiled, [1.0, 1.0]), [2.25, 3.5]);
+    // Maya turns about the centre, and writes the translation that holds it still.
+    let turned = ["Rotation Vector 0,0,90", "Translation Vector 1,0,0"];
+    assert_near(placed(&turned, [0.5, 0.5]), [0.5, 0.5]);
+    assert_near(placed(&turned, [1.0, 0.5]), [0.5, 1.0]);
+}
+
+#[test]
+fn a_curve_holds_repeats_or_runs_on_after_its_last_key() {
+    for (after, expected) in [('C', 1.0), ('R', 0.25), ('M', 0.75), ('A', 1.25)] {
+        let mut fbx = Fbx::default();
+        let node = fbx.node(ROOT, "Cube", &[]);
+        let mesh = fbx.cube(node);
+        let (slider, layer) = (fbx.sliders(mesh, 1), fbx.take(3));
+        fbx.ramp(layer, node, SLIDE, after);
+        fbx.ramp(layer, slider, ["DeformPercent"; 2], after);
+        let model = fbx.model();
+        let (clip, mut pose) = (model.clip("Take").unwrap(), model.pose());
+        clip.sample(1.25, &mut pose);
+        assert_near([clip.duration(), pose.locals()[0].translation[0]], [3.0, expected]);
+        assert_near(pose.morph_weights(model.node("Cube").unwrap()), [expected]);
+    }
+}
+
+#[test]
+fn takes_that_multiply_or_cycle_for_years_are_refused() {
+    let crowd = |takes| {
+        let mut fbx = Fbx::default();
+        let nodes: Vec<_> = (0..300).map(|_| fbx.node(ROOT, "Cube", &[])).collect();
+        let mesh = fbx.cube(nodes[0]);
+        nodes[1..].iter().for_each(|&node| fbx.connect(mesh, node));
+        fbx.sliders(mesh, 300);
+        for _ in 0..takes {
+            let layer = fbx.take(1);
+            fbx.ramp(layer, nodes[0], SLIDE, 'C');
+        }
+        fbx
+    };
+    assert_eq!(crowd(2).model().clips().len(), 2);
+
+    let (mut endless, node) = cube(&[]);
+    let layer = endless.take(100_000_000);
+    endless.ramp(layer, node, SLIDE, 'R');
+    for fbx in [crowd(150), endless] {
+        let error = project("a.fbx", fbx.text()).error();
+        assert_says(&error, &["a.fbx: take `Take", "expands past the limit"]);
+    }
+}
+
+#[test]
+fn a_file_of_version_5_is_whole_without_connections() {
+    let text = "; FBX 5.8.0 project file\nFBXHeaderExtension: {\nFBXVersion: 5800\n}\n\
+                Model: \"Model::Old\" {\nMaterialAssignation: \"AllSame\"\nMaterials: 0\n\
+                Vertices: 0,0,0,100,0,0,0,100,0\nPolygonVertexIndex: 0,1,-3\n}\n";
+    assert_near(model("a.fbx", text).bounds().size(), [1.0, 1.0, 0.0]);
+}
+
+#[test]
+fn an_absent_list_that_nothing_uses_is_no_warning() {
+    let smoothing = "LayerElementSmoothing: 0 {\nMappingInformationType: \"ByPolygon\"\n}\n";
+    let text = cube(&[]).0.text().replace("Vertices:", &format!("{smoothing}Vertices:"));
+    assert_near(model("a.fbx", text).bounds().size(), [1.0; 3]);
 }
 
 #[test]

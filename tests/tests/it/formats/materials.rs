@@ -1,6 +1,7 @@
 //! MTL libraries, and the search for images that FBX shares with them.
 
 use asset_runtime::{AlphaMode, Material, Model};
+use asset_tests::pictures::{paint, png};
 use asset_tests::samples::swatch;
 use asset_tests::{Project, assert_says};
 
@@ -111,6 +112,16 @@ fn separate_maps_are_packed() {
 
     project.write("d.png", swatch([0, 0, 0, 90]));
     assert_eq!(texel(cook(&project).0.base_color_texture()), [255, 0, 0, 90]);
+}
+
+#[test]
+fn an_opacity_map_replaces_the_colours_own_alpha_before_that_is_resized() {
+    let packed = |alpha| {
+        let project = project("map_Kd c.png\nmap_d d.png", &[("d.png", [255; 4])]);
+        project.write("c.png", png(paint([2, 1], |x, _| [RED, [0, 0, 255, alpha]][x as usize])));
+        cook(&project).0.base_color_texture().unwrap().texture.get().pixels().to_vec()
+    };
+    assert_eq!(packed(0), packed(255));
 }
 
 #[test]

@@ -130,6 +130,15 @@ fn uvs_start_at_the_top_and_colours_are_linear() {
 }
 
 #[test]
+fn zbrush_gives_colours_in_comments_and_ends_with_a_zero() {
+    let paint = "#MRGB 00ff0000ff00ff00\n#MRGB ff000080\n# End of MRGB block\n";
+    let model = model("a.obj", format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{paint}f 1 2 3\n\0\n"));
+    let (_, primitive) = model.primitives().next().unwrap();
+    let colors = [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 0.21586, 1.0]];
+    assert_near(primitive.colors(0).unwrap().as_flattened(), colors.as_flattened());
+}
+
+#[test]
 fn errors_name_the_line_and_the_cause() {
     let huge = format!("f{}", " 1 2 3 4".repeat(5000));
     let cases = [
@@ -137,6 +146,7 @@ fn errors_name_the_line_and_the_cause() {
         ("f 1/2 2/1 3/1\nvt 0 0", "`vt` number 2, but there are 1"),
         ("f 0 1 2", "`0` names no vertex"),
         ("f -7 1 2", "`-7` names no vertex"),
+        ("f 1///-1 2 3", "`1///-1` names no vertex"),
         ("f 1 2", "2 of its 3 vertices"),
         ("v 1,5 0 0", "`1,5` is not a finite number"),
         ("v 1e99 0 0", "`1e99` is not a finite number"),

@@ -1,6 +1,7 @@
 //! Materials, and the textures that they hold.
 
 use asset_runtime::{AlphaMode, Model, UvTransform};
+use asset_tests::pictures::{self, level, paint, png};
 use asset_tests::samples::swatch;
 use asset_tests::{glb_chunks, validate_glbs};
 use serde_json::{Value, json};
@@ -87,6 +88,59 @@ fn a_slot_decides_its_textures_role_sampler_and_cutoff() {
     }
     assert_eq!(texture("occlusionTexture"), texture("metallicRoughnessTexture"));
     assert_eq!(texture("normalTexture"), texture("clearcoatNormalTexture"));
+}
+
+#[test]
+fn colour_under_clear_texels_is_kept_wherever_alpha_is_not_opacity() {
+    let slot = json!({ "index": 0 });
+    let extensions = json!({
+        "KHR_materials_sheen": { "sheenColorTexture": slot },
+        "KHR_materials_specular": { "specularColorTexture": slot },
+        "KHR_materials_pbrSpecularGlossiness":
+            { "diffuseTexture": slot, "specularGlossinessTexture": slot },
+    });
+    let stripes = png(paint([4, 4], |x, _| [[255, 0, 0, 255], [0, 255, 0, 0]][x as usize % 2]));
+    for (mode, cutoff, is_opacity) in
+        [("OPAQUE", 0.5, false), ("MASK", 0.0, false), ("MASK", 0.5, true), ("BLEND", 0.5, true)]
+    {
+        let material = json!({
+            "alphaMode": mode,
+            "alphaCutoff": cutoff,
+            "emissiveTexture": slot,
+            "extensions": extensions,
+        });
+        let project = Gltf::of(&Shape::quad()).with_material(material).project("");
+        project.write("map.png", &stripes);
+        project.write("map.png.asset.toml", "format = 'lossless'");
+        let model: Model = project.cook().get("a.gltf");
+        let material = first(&model).material().unwrap();
+        assert_eq!(material.textures().count(), 6);
+        for slot in material.textures() {
+            let smallest = level(slot.texture.get().bytes(), 2)[(0, 0)];
+            if is_opacity && ["baseColorTexture", "diffuseTexture"].contains(&slot.name) {
+                assert_eq!(smallest.0[..3], [255, 0, 0], "{mode} {}", slot.name);
+            } else {
+                pictures::assert_near(smallest, [188, 188, 0, 128], 1);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_image_that_gains_an_alpha_gains_a_role_and_bc1_cuts_nothing_out() {
+    let material = json!({ "emissiveTexture": { "index": 0 } });
+    let project = Gltf::of(&Shape::quad()).with_material(material).project("");
+    project.write("map.png.asset.toml", "format = 'bc1'");
+    let texture = || {
+        let model: Model = project.cook().get("a.gltf");
+        first(&model).material().unwrap().emissive_texture().unwrap().texture
+    };
+    let opaque = texture();
+    project.write("map.png", swatch([200, 100, 50, 0]));
+    let clear = texture();
+    assert_eq!(opaque.as_str(), "map.png?mips=true");
+    assert_eq!(clear.as_str(), "map.png?mips=true&role=color_data");
+    assert!(clear.get().bytes() == opaque.get().bytes());
 }
 
 #[test]

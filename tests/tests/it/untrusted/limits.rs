@@ -124,6 +124,20 @@ fn vertices() {
 }
 
 #[test]
+fn materials_that_share_maps() {
+    // Decoding any of these for each material would pass the cap on processor time.
+    let each = |text: &str| (0..10_000).map(|it| text.replace('#', &it.to_string())).collect();
+    let faces: String = each("usemtl m#\nf 1 2 3\n");
+    let library: String = each("newmtl m#\nbump a.png\nmap_Pr a.png\nmap_Kd a.png\nmap_d b.png\n");
+    let project = one("a.obj", format!("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n{faces}"));
+    project.write("a.mtl", library);
+    project.write("a.png", png(3000, 3000, [128, 128, 255]));
+    project.write("b.png", "damaged");
+    project.write("build.rhai", "settings(`**`, #{ max_size: 4, filter: `nearest` });");
+    assert_says(&check(&project, TWO_GB, 0), &["ships without its opacity map"]);
+}
+
+#[test]
 fn node_depth() {
     let chain = |depth: usize| {
         let parents = (1..depth).map(|child| json!({ "children": [child] }));
@@ -213,10 +227,39 @@ fn script_time() {
 }
 
 #[test]
+fn shader_functions() {
+    let glsl = |text: &str| one("a.comp", format!("#version 450\n{text}"));
+    let main = |body: &str| {
+        glsl(&format!("int f(out int x) {{ return 0; }} void main() {{ int a[2]; {body}; }}"))
+    };
+    let too_long = "more than 32768 tokens in one function";
+    assert_refused(&main(&"a[0]++;".repeat(10_000)), &["a.comp:2: ", too_long, "split"]);
+    let long = format!("@compute @workgroup_size(1) fn main() {{ {} }}", "_ = 1;".repeat(17_000));
+    assert_refused(&one("a.wgsl", long), &["a.wgsl:1: ", too_long]);
+
+    // Each level doubles naga's work.
+    for (open, close) in [("(a[", "] += 1)"), ("f(a[", "])")] {
+        let nested = |depth| main(&format!("{}0{}", open.repeat(depth), close.repeat(depth)));
+        assert_refused(&nested(30), &["a.comp:2: ", too_long, "inner indices"]);
+        let usual = nested(6);
+        usual.write("a.comp.asset.toml", "language = 'wgsl'");
+        assert_works(&usual);
+    }
+
+    let table = format!("const int TABLE[20000] = {{ {} }};", "1,".repeat(20_000));
+    assert_refused(&glsl(&table), &["a.comp:2: ", too_long]);
+    let halves = ["f", "main"].map(|name| format!("void {name}() {{ {} }}", "0;".repeat(16_000)));
+    assert_works(&glsl(&halves.concat()));
+}
+
+#[test]
+#[ignore = "waits out the limit"]
 fn shader_time() {
-    // naga reads the target of `+=` twice, so this would take it years.
-    let nested = format!("{}0{}", "(a[".repeat(30), "] += 1)".repeat(30));
-    let shader = one("a.comp", format!("#version 450\nvoid main() {{ int a[2]; {nested}; }}"));
+    // Each function is within the limits, but together they take an unoptimised naga minutes.
+    let body = "y += x;".repeat(8000);
+    let functions: String =
+        (0..20).map(|it| format!("void f{it}(int x, int y) {{ {body} }}")).collect();
+    let shader = one("a.comp", format!("#version 450\n{functions} void main() {{}}"));
     let output = Command::new(env!("CARGO_BIN_EXE_cargo-assets-under-test"))
         .args(["check", "--root", "assets", "--cache", "cache", "--json"])
         .current_dir(shader.beside(""))

@@ -13,10 +13,13 @@ pub(super) struct Line<'a> {
     pub rest: &'a str,
 }
 
+/// ZBrush writes its vertex colours in comments that start with this.
+pub(super) const POLYPAINT: &str = "#MRGB";
+
 /// The lines that are neither blank nor comments. LF, CRLF and CR each end one.
 pub(super) fn split(text: &str) -> impl Iterator<Item = Line<'_>> {
     // DOS ends a file with Ctrl-Z, and some writers pad it with zeros.
-    let mut left = text.trim_end_matches(['\x1a', '\0']);
+    let mut left = text.trim_end_matches(['\x1a', '\0', '\r', '\n']);
     let mut next_number = 1;
     std::iter::from_fn(move || {
         while !left.is_empty() {
@@ -24,7 +27,7 @@ pub(super) fn split(text: &str) -> impl Iterator<Item = Line<'_>> {
             let number = next_number;
             (left, next_number) = (after, number + breaks);
             let (keyword, rest) = first_word(line.trim());
-            if !keyword.is_empty() && !keyword.starts_with('#') {
+            if !keyword.is_empty() && (!keyword.starts_with('#') || keyword == POLYPAINT) {
                 return Some(Line { number, keyword, rest });
             }
         }

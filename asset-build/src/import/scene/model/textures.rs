@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use asset_runtime::layout::model::TextureSlot as Names;
 
 use crate::import::scene::graph::{AlphaMode, ImageSource, Material, Scene, TextureUse};
-use crate::import::slot::Slot;
+use crate::import::slot::{Role, Slot};
 use crate::import::{EmbeddedImage, Image, Product, Reference};
 
 /// A slot of a material that holds a texture.
@@ -17,7 +17,31 @@ pub(super) struct FilledSlot<'a> {
     pub texture: &'a TextureUse,
     /// The scale of a normal map, or the strength of an occlusion map.
     pub strength: Option<f32>,
-    alpha_cutoff: Option<f32>,
+    alpha: Alpha,
+}
+
+/// What a slot makes of its texture's alpha.
+#[derive(Clone, Copy)]
+enum Alpha {
+    Opacity {
+        cutoff: Option<f32>,
+    },
+    /// Nothing, or some other number such as a roughness.
+    Other,
+}
+
+impl Alpha {
+    fn of_base_color(material: &Material) -> Self {
+        match material.alpha_mode {
+            AlphaMode::Blend => Self::Opacity { cutoff: None },
+            AlphaMode::Mask { cutoff } if cutoff > 0.0 => {
+                // The texture's own alpha must reach this for its product with the factor to pass.
+                let cutoff = cutoff / material.base_color.w;
+                Self::Opacity { cutoff: (cutoff <= 1.0).then_some(cutoff) }
+            }
+            AlphaMode::Mask { .. } | AlphaMode::Opaque => Self::Other,
+        }
+    }
 }
 
 impl FilledSlot<'_> {
@@ -27,37 +51,40 @@ impl FilledSlot<'_> {
             ImageSource::File(path) => Image::File(path.clone()),
             ImageSource::Embedded { name, .. } => Image::Embedded(label(name)),
         };
-        let alpha_cutoff = self.alpha_cutoff.map(f32::to_bits);
+        let (role, alpha_cutoff) = match self.alpha {
+            Alpha::Opacity { cutoff } => (role, cutoff.map(f32::to_bits)),
+            Alpha::Other if role == Role::Color => (Role::ColorData, None),
+            Alpha::Other => (role, None),
+        };
         Reference::Texture { image, slot: Slot { role, filter, wrap, alpha_cutoff } }
     }
 }
 
 /// The slots of the core, and then those of the extensions.
 pub(super) fn slots(material: &Material) -> impl Iterator<Item = FilledSlot<'_>> {
-    // The texture's own alpha must reach this for its product with the factor to pass.
-    let alpha_cutoff = match material.alpha_mode {
-        AlphaMode::Mask { cutoff } => Some(cutoff / material.base_color.w),
-        AlphaMode::Opaque | AlphaMode::Blend => None,
+    // Specular-glossiness has its own name for the base colour.
+    let alpha = |name: &str| match name {
+        Names::BASE_COLOR | "diffuseTexture" => Alpha::of_base_color(material),
+        _ => Alpha::Other,
     };
-    let alpha_cutoff = alpha_cutoff.filter(|&cutoff| cutoff > 0.0 && cutoff <= 1.0);
     let core = [
-        (Names::BASE_COLOR, &material.base_color_texture, None, alpha_cutoff),
-        (Names::METALLIC_ROUGHNESS, &material.metallic_roughness_texture, None, None),
-        (Names::NORMAL, &material.normal_texture, Some(material.normal_scale), None),
-        (Names::OCCLUSION, &material.occlusion_texture, Some(material.occlusion_strength), None),
-        (Names::EMISSIVE, &material.emissive_texture, None, None),
+        (Names::BASE_COLOR, &material.base_color_texture, None),
+        (Names::METALLIC_ROUGHNESS, &material.metallic_roughness_texture, None),
+        (Names::NORMAL, &material.normal_texture, Some(material.normal_scale)),
+        (Names::OCCLUSION, &material.occlusion_texture, Some(material.occlusion_strength)),
+        (Names::EMISSIVE, &material.emissive_texture, None),
     ];
-    let core = core.into_iter().filter_map(|(name, texture, strength, alpha_cutoff)| {
+    let core = core.into_iter().filter_map(move |(name, texture, strength)| {
         let texture = texture.as_ref()?;
-        Some(FilledSlot { extension: None, name, texture, strength, alpha_cutoff })
+        Some(FilledSlot { extension: None, name, texture, strength, alpha: alpha(name) })
     });
-    core.chain(material.extensions.iter().flat_map(|(extension, content)| {
+    core.chain(material.extensions.iter().flat_map(move |(extension, content)| {
         content.textures.iter().map(move |(name, slot)| FilledSlot {
             extension: Some(extension),
             name,
             texture: &slot.texture,
             strength: slot.scale,
-            alpha_cutoff: None,
+            alpha: alpha(name),
         })
     }))
 }

@@ -12,16 +12,22 @@ use crate::import::texture::settings::{Encoding, Format, GpuFamily, Shape, Stora
 use crate::settings::Value;
 
 impl CookedFile {
+    /// Whether this is a picture that will be cooked again, and is not opaque.
+    pub fn uses_alpha(&self) -> bool {
+        let texels = || self.texture.levels[0].as_chunks().0.iter();
+        self.texture.is_plain_picture() && texels().any(|&[_, _, _, alpha]| alpha != u8::MAX)
+    }
+
     pub fn pass_through(self, encoding: &Encoding) -> Result<Product> {
         let mut texture = self.texture;
         // `color` is only the default, so what the file says of itself comes before it.
-        let is_color = encoding.role == Role::Color && (texture.srgb || !self.states_curve);
+        let is_color = encoding.role.has_color() && (texture.srgb || !self.states_curve);
         texture.format = texture.format.with_srgb(is_color);
         texture.srgb = texture.format.is_srgb() || (texture.srgb && is_color);
 
         if texture.is_plain_picture() {
             let role =
-                if encoding.role == Role::Color && !is_color { Role::Data } else { encoding.role };
+                if encoding.role.has_color() && !is_color { Role::Data } else { encoding.role };
             let texels = texture.levels[0].as_chunks().0.to_vec();
             let premultiply = encoding.premultiply && is_color;
             return cook(

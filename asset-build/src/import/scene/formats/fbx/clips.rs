@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ufbx::{BakedVec3, evaluate_baked_quat, evaluate_baked_vec3};
 
 use super::super::limits::Budget;
+use super::cycles::Cycles;
 use super::{id_of, is_from_blender, load, morphs, props, values};
 use crate::diagnostic::Result;
 use crate::import::scene::graph::{Channel, Clip, Id, Interpolation, Keys, Node, Scene};
@@ -46,12 +47,13 @@ fn channels(
     if take.layers.iter().all(|layer| layer.anim_props.is_empty()) {
         return Ok(Vec::new());
     }
-    let frame_rate = file.settings.frames_per_second;
+    let stated_rate = file.settings.frames_per_second;
+    let frame_rate = if (20.0..=240.0).contains(&stated_rate) { stated_rate } else { 30.0 };
     let options = ufbx::BakeOpts {
         temp_allocator: load::allocator(budget),
         result_allocator: load::allocator(budget),
         // So that each frame that the animator saw is a key.
-        resample_rate: if (20.0..=240.0).contains(&frame_rate) { frame_rate } else { 30.0 },
+        resample_rate: frame_rate,
         max_keyframe_segments: 1024,
         key_reduction_enabled: true,
         key_reduction_rotation: true,
@@ -65,9 +67,29 @@ fn channels(
         false => Span { start: baked.key_time_min, end: baked.key_time_max },
     };
 
+    let cycles = Cycles::of(take, span.start..span.end, frame_rate);
+
     let mut channels = Vec::new();
     for keys in &baked.nodes {
-        let Some(node) = id_of(&file.nodes[keys.typed_id as usize]) else { continue };
+        let source = &file.nodes[keys.typed_id as usize];
+        let Some(node) = id_of(source) else { continue };
+        if let Some(frames) = cycles.frames_of(source, budget)? {
+            let pose = |&time| values::transform(source.evaluate_transform(&take.anim, time));
+            let poses: Vec<_> = frames.iter().map(pose).collect();
+            let times: Arc<[f32]> = frames.iter().map(|&time| span.in_clip(time)).collect();
+            let properties = [
+                Keys::Translation(poses.iter().map(|pose| pose.translation).collect()),
+                Keys::Rotation(poses.iter().map(|pose| pose.rotation).collect()),
+                Keys::Scale(poses.iter().map(|pose| pose.scale).collect()),
+            ];
+            channels.extend(properties.map(|values| Channel {
+                node,
+                interpolation: Interpolation::Linear,
+                times: times.clone(),
+                values,
+            }));
+            continue;
+        }
         let vectors = |keys: &[BakedVec3], property: fn(Arc<[_]>) -> Keys| {
             span.channel(node, keys.iter().map(|key| key.time), |times| {
                 property(
@@ -84,11 +106,13 @@ fn channels(
         channels.extend(vectors(&keys.scale_keys, Keys::Scale));
     }
 
+    let cycling = cycles.sliders(budget)?;
     let sliders: Sliders = (baked.elements.iter())
         .filter_map(|element| {
             let prop = element.props.iter().find(|prop| prop.name == "DeformPercent")?;
             Some((element.element_id, &*prop.keys)).filter(|(_, keys)| !keys.is_empty())
         })
+        .chain(cycling.iter().map(|(element, keys)| (*element, &**keys)))
         .collect();
     for mesh in file.meshes.iter().filter(|mesh| !mesh.blend_deformers.is_empty()) {
         let nodes = mesh.element.instances.iter().filter_map(|node| id_of(node));
@@ -109,8 +133,10 @@ fn morph_channel(
     span: Span,
     budget: &Budget,
 ) -> Result<Option<Channel>> {
-    // Takes, instances and sliders multiply, even where nothing moves.
-    budget.spend(morphs::channels(mesh).count(), size_of::<f32>())?;
+    /// Takes, instances and sliders multiply, and cost time even where nothing moves.
+    const SLIDER_COST: usize = 64;
+
+    budget.spend(morphs::channels(mesh).count(), SLIDER_COST)?;
     let mut times = Vec::new();
     for channel in morphs::channels(mesh).filter(|channel| !channel.keyframes.is_empty()) {
         let Some(keys) = sliders.get(&channel.element.element_id) else { continue };
@@ -149,6 +175,10 @@ struct Span {
 }
 
 impl Span {
+    fn in_clip(self, time: f64) -> f32 {
+        (time - self.start) as f32
+    }
+
     /// A channel with a key at each end of the span and at each of the rising `times` within it, or
     /// `None` if there are no times.
     fn channel(
@@ -163,13 +193,12 @@ impl Span {
         let within = times.filter(|&time| time > self.start && time < self.end);
         let mut times: Vec<f64> =
             [self.start].into_iter().chain(within).chain([self.end]).collect();
-        let in_clip = |time: f64| (time - self.start) as f32;
-        times.dedup_by(|later, earlier| in_clip(*later) <= in_clip(*earlier));
+        times.dedup_by(|later, earlier| self.in_clip(*later) <= self.in_clip(*earlier));
         Some(Channel {
             node,
             interpolation: Interpolation::Linear,
             values: values(&times),
-            times: times.into_iter().map(in_clip).collect(),
+            times: times.into_iter().map(|time| self.in_clip(time)).collect(),
         })
     }
 }

@@ -22,6 +22,9 @@ const MAY_SHOW: [WarningType; 6] = [
     WarningType::UnsupportedVersion,
 ];
 
+/// Lists that we do not use. MotionBuilder leaves its smoothing out as a matter of course.
+const UNUSED: [&str; 3] = ["Smoothing", "Crease", "Visibility"];
+
 pub(super) fn load(bytes: &[u8], budget: &Budget, inputs: &dyn Inputs) -> Result<ufbx::SceneRoot> {
     let text = (!bytes.starts_with(BINARY_SIGNATURE)).then(|| whole_text(bytes)).transpose()?;
     let options = LoadOpts {
@@ -44,7 +47,8 @@ pub(super) fn load(bytes: &[u8], budget: &Budget, inputs: &dyn Inputs) -> Result
     file.elements.iter().try_for_each(|element| check_name(&element.name).map(drop))?;
 
     for warning in &file.metadata.warnings {
-        if MAY_SHOW.contains(&warning.type_) {
+        let is_unused = UNUSED.iter().any(|list| warning.description.ends_with(list));
+        if MAY_SHOW.contains(&warning.type_) && !is_unused {
             let cause = format!("part of this FBX file may be wrong: {}", warning.description);
             inputs.warn(Diagnostic::new(cause).hint("check the model, or export it again"));
         }
@@ -77,7 +81,9 @@ fn whole_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     }
     let mut lines = text.trim_end_matches(['\x1a', '\0']).lines().rev().map(str::trim);
     let last = lines.find(|line| !line.is_empty() && !line.starts_with(';')).unwrap_or_default();
-    if !last.ends_with('}') || !text.contains("Connections") {
+    // Before version 6, a node named its own children.
+    let is_connected = text.contains("Connections") || text.contains("FBXVersion: 5");
+    if !last.ends_with('}') || !is_connected {
         return Err(cut_short().at_offset(&text, text.trim_end().len()));
     }
     Ok(text)

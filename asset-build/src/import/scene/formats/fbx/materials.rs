@@ -156,6 +156,8 @@ fn file_of(texture: &ufbx::Texture) -> Option<&ufbx::Texture> {
     texture.file_textures.first().map(AsRef::as_ref)
 }
 
+/// ufbx calls this the way from the texture to the UVs. But a `Scaling` of 2 tiles an image twice
+/// in the importers of Godot and Blender, so it is the way from the UVs to the texture.
 fn uv_transform(file: &ufbx::Texture) -> UvTransform {
     let Transform { translation, rotation, scale } = values::transform(file.uv_transform);
     let (mut angle, mut scale) = ((rotation * Vec3::X).truncate().to_angle(), scale.truncate());

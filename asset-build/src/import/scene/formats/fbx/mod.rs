@@ -1,6 +1,7 @@
 //! FBX, binary and ASCII. The ufbx library parses it, and resolves pivots and inherit modes.
 
 mod clips;
+mod cycles;
 mod load;
 mod materials;
 mod meshes;

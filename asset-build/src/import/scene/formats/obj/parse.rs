@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::super::check_name;
-use super::super::lines::{self, Line, excerpt};
+use super::super::lines::{self, Line, POLYPAINT, excerpt};
 use super::super::polygons::{Attribute, linear_from_srgb, uv_from_top};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::import::Inputs;
@@ -117,6 +117,8 @@ struct Parser<'a> {
     groups: HashMap<(&'a str, &'a str), usize>,
     parts: HashMap<(usize, Option<Id<Material>>, Topology), usize>,
     materials: HashMap<&'a str, Id<Material>>,
+    /// A colour for each position in turn.
+    polypaint: Vec<Vec4>,
 }
 
 impl<'a> Parser<'a> {
@@ -144,6 +146,7 @@ impl<'a> Parser<'a> {
                 self.smoothing = group.parse().unwrap_or(group.eq_ignore_ascii_case("on").into());
             }
             "mtllib" => self.document.libraries.push(line),
+            POLYPAINT => self.polypaint.extend(polypaint(line.rest)),
             keyword if keyword.bytes().any(|byte| byte.is_ascii_uppercase()) => {
                 let known = ["v", "vt", "vn", "f", "l", "p", "o", "g", "usemtl", "s", "mtllib"];
                 let Some(keyword) = known.into_iter().find(|it| keyword.eq_ignore_ascii_case(it))
@@ -237,6 +240,9 @@ impl<'a> Parser<'a> {
         check_range(&document, "vn", document.normals.len(), &document.normal_indices)?;
 
         let colors = &mut document.colors;
+        if colors.is_empty() {
+            *colors = self.polypaint;
+        }
         if !colors.is_empty() {
             colors.resize(document.positions.len(), Vec4::NAN);
             let is_bytes = colors.iter().any(|color| color.max_element() > 2.0);
@@ -265,15 +271,23 @@ fn name(line: Line<'_>) -> Result<&str> {
     check_name(line.name()).map_err(|error| error.at_line(line.number))
 }
 
+/// Each colour is `MMRRGGBB` in hexadecimal, where `MM` is the sculptor's mask.
+fn polypaint(digits: &str) -> impl Iterator<Item = Vec4> {
+    digits.as_bytes().as_chunks::<8>().0.iter().map_while(|color| {
+        let [_, r, g, b] = u32::from_str_radix(str::from_utf8(color).ok()?, 16).ok()?.to_be_bytes();
+        Some(Vec4::from([r, g, b, u8::MAX].map(f32::from)) / 255.0)
+    })
+}
+
 /// The indices from zero of `v/vt/vn`, given how many of each have come so far.
 fn corner(word: &str, counts: [usize; 3]) -> Option<[u32; 3]> {
     let mut indices = [ABSENT; 3];
     for (slot, field) in word.split('/').enumerate().filter(|(_, field)| !field.is_empty()) {
-        let number: i32 = field.parse().ok()?;
-        *indices.get_mut(slot)? = match number {
+        let (number, count): (i32, _) = (field.parse().ok()?, *counts.get(slot)?);
+        indices[slot] = match number {
             0 => ABSENT,
             1.. => number.unsigned_abs() - 1,
-            _ => (counts[slot] as u32).checked_sub(number.unsigned_abs())?,
+            _ => (count as u32).checked_sub(number.unsigned_abs())?,
         };
     }
     (indices[0] != ABSENT).then_some(indices)

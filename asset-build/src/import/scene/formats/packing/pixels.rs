@@ -10,7 +10,7 @@ use crate::import::texture::explain;
 const JOINED: FileFormat = FileFormat::Png(Quality::Fast);
 
 pub(super) fn color_with_alpha(files: Files) -> Result<Vec<u8>> {
-    let (layers, [_, inverted]) = decode(files, [Role::Color, Role::Data])?;
+    let (layers, [_, inverted]) = decode(files, [Role::ColorData, Role::Data])?;
     Ok(layers.color_with_alpha(inverted).encode(JOINED, Role::Data)?)
 }
 

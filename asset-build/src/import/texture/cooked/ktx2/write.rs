@@ -77,6 +77,7 @@ fn describe(texture: &Cooked) -> Result<(Vec<u8>, u32)> {
         dfd::Basic::from_format_with(format, texture.premultiplied, curve, None, None)
             .map_err(|error| Diagnostic::new(format!("{format:?} cannot be described: {error}")))?;
     // The library exempts alpha from the curve only in formats that are named sRGB.
+    // `ktx validate` demands this from version 5 on, though version 4 refuses it.
     for sample in &mut basic.sample_information {
         if texture.srgb && sample.channel_type == ALPHA {
             sample.channel_type_qualifiers |= dfd::ChannelTypeQualifiers::LINEAR;
