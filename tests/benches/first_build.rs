@@ -11,7 +11,9 @@ const FLAT: &str = r#"asset-build = { default-features = false, features = ["tex
 
 /// In CPU time, since the wall time of a build depends on the cores more than on the crates.
 pub fn compiling() {
-    let theirs = from_nothing(without_pipeline(Game::new("bench-first-peer"), PEER));
+    let peer = without_pipeline(Game::new("bench-first-peer"), PEER);
+    peer.write("src/main.rs", "fn main() {}");
+    let theirs = from_nothing(peer);
     let row = |what, game, most| {
         let peer = "image, gltf, naga, rhai";
         compare(what, from_nothing(game).cpu, peer, theirs.cpu, Target::Within(most));
