@@ -9,7 +9,8 @@ use super::budget::Limits;
 use super::closure::Closure;
 use super::errors::{Origin, ScriptResult};
 use super::host::Host;
-use super::modules::{Modules, script_path};
+use super::modules::script_path;
+use super::reruns::Reruns;
 use crate::cook::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Step, World};
@@ -30,20 +31,20 @@ pub(crate) fn evaluate(step: &Arc<Step>) -> Result<Rules> {
     declare(step, None)
 }
 
-/// The closure of one declaration, from a run of `build.rhai` that nothing else shares.
-pub(super) fn declare_again(world: &Arc<World>, turn: usize) -> Result<Box<Closure>> {
-    let step = Step::new(world, &SourcePath::composed(BUILD_FILE), None);
-    match declare(&step, Some(turn))?.generators.pop() {
-        Some(Generator { code: Code::Rhai(closure), .. }) => Ok(closure),
-        _ => Err(Diagnostic::new("a second run of build.rhai did not declare this generator")
-            .hint("have the script functions in build.rs give the same answers each time")),
-    }
+/// Runs `build.rhai` again, for the closure of each generator or `only` for that of one turn.
+pub(super) fn closures(world: &Arc<World>, only: Option<usize>) -> Result<Vec<Closure>> {
+    let rules = declare(&Step::new(world, &SourcePath::composed(BUILD_FILE), None), only)?;
+    let closures = rules.generators.into_iter().filter_map(|generator| match generator.code {
+        Code::Rhai(closure) => Some(*closure),
+        Code::Rust(_) => None,
+    });
+    Ok(closures.collect())
 }
 
 fn declare(step: &Arc<Step>, only: Option<usize>) -> Result<Rules> {
     let mut host = Host::new(step);
-    let modules = host.modules.clone();
-    let api = Api { rules: Arc::default(), modules, turns: Arc::default(), only };
+    let reruns = Arc::new(Reruns::new(host.modules.clone()));
+    let api = Api { rules: Arc::default(), reruns, turns: Arc::default(), only };
     let rules = api.rules.clone();
     register(&mut host.engine, move |context, declare| api.call(context, declare));
     host.load(step.subject(), Limits::default())?;
@@ -53,7 +54,7 @@ fn declare(step: &Arc<Step>, only: Option<usize>) -> Result<Rules> {
 #[derive(Clone)]
 struct Api {
     rules: Arc<Mutex<Rules>>,
-    modules: Modules,
+    reruns: Arc<Reruns>,
     /// How many declarations there have been.
     turns: Arc<AtomicUsize>,
     /// The one declaration to heed, if not all.
@@ -65,7 +66,7 @@ pub(super) struct Call<'a> {
     context: &'a NativeCallContext<'a>,
     origin: Origin,
     rules: &'a mut Rules,
-    modules: &'a Modules,
+    reruns: &'a Arc<Reruns>,
     turn: usize,
 }
 
@@ -114,11 +115,10 @@ impl Api {
         if self.only.is_some_and(|only| only != turn) {
             return;
         }
-        let (origin, modules) = (Origin::of(context), &self.modules);
+        let (origin, reruns) = (Origin::of(context), &self.reruns);
         let rules = &mut *self.rules.lock().unwrap();
-        if let Err(error) = declare(Call { context, origin: origin.clone(), rules, modules, turn })
-        {
-            modules.world().error(origin.blame(error));
+        if let Err(error) = declare(Call { context, origin: origin.clone(), rules, reruns, turn }) {
+            reruns.modules.world().error(origin.blame(error));
         }
     }
 }
@@ -220,7 +220,7 @@ impl Call<'_> {
         let takes_source = matches!(outputs, Outputs::Each { .. });
         let limits = Limits::from_map(limits)?;
         let closure =
-            Closure::new(self.context, self.modules, &function, takes_source, limits, self.turn)?;
+            Closure::new(self.context, self.reruns, &function, takes_source, limits, self.turn)?;
         let code = Code::Rhai(Box::new(closure));
         self.rules.generators.push(Generator { outputs, code, origin: self.origin });
         Ok(())

@@ -10,9 +10,9 @@ use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext, NativeCallContextStore
 
 use super::budget::{self, Limits};
 use super::host::{Host, or_exit_value};
-use super::modules::Modules;
+use super::reruns::Reruns;
 use super::standalone::Standalone;
-use super::{Origin, build_file, output};
+use super::{Origin, output};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::engine::Step;
@@ -23,9 +23,11 @@ pub(crate) struct Closure {
     call: NativeCallContextStore,
     script: SourcePath,
     limits: Limits,
-    modules: Modules,
+    reruns: Arc<Reruns>,
     /// Which of the declarations of `build.rhai` this came from.
-    turn: usize,
+    pub(super) turn: usize,
+    /// Whether it is known to reach no constant of a script.
+    avoids_constants: bool,
     /// `None` if the closure could depend on anything that `build.rhai` did.
     pub key: Option<Digest>,
 }
@@ -33,7 +35,7 @@ pub(crate) struct Closure {
 impl Closure {
     pub(super) fn new(
         call: &NativeCallContext,
-        modules: &Modules,
+        reruns: &Arc<Reruns>,
         function: &FnPtr,
         takes_source: bool,
         limits: Limits,
@@ -41,13 +43,14 @@ impl Closure {
     ) -> Result<Self> {
         let mut function = copy_function(function)?;
         check_parameters(call, &function, takes_source)?;
-        let (mut stored, mut key) = (call.store_data(), None);
-        if let Some(alone) = Standalone::of(call, modules, &function, takes_source.into()) {
+        let (mut stored, mut key, mut avoids_constants) = (call.store_data(), None, false);
+        if let Some(alone) = Standalone::of(call, &reruns.modules, &function, takes_source.into()) {
             (function, stored.global) = (alone.function, alone.surroundings);
             key = Some(Digest::of(&(alone.key, limits)));
+            avoids_constants = alone.avoids_constants;
         }
-        let script = Origin::of(call).file.unwrap_or_default();
-        Ok(Self { function, call: stored, script, limits, modules: modules.clone(), turn, key })
+        let (script, reruns) = (Origin::of(call).file.unwrap_or_default(), reruns.clone());
+        Ok(Self { function, call: stored, script, limits, reruns, turn, avoids_constants, key })
     }
 
     /// Makes the file that is the subject of `step`.
@@ -63,17 +66,28 @@ impl Closure {
     }
 
     fn call(&self, step: &Arc<Step>, source: Option<&SourcePath>) -> Result<Dynamic> {
-        // One call must not see what another changed. Captures can be copied, but the only way to
-        // a copy of a script's state is to run it again.
-        let may_share = self.key.is_none() && self.modules.holds_state();
-        let anew = may_share.then(|| build_file::declare_again(self.modules.world(), self.turn));
-        let anew = anew.transpose()?;
-        let Self { function, call, .. } = anew.as_deref().unwrap_or(self);
-        let function = copy_function(function)?;
+        let (work, modules) = (|closure: &Self| closure.run(step, source), &self.reruns.modules);
+        if self.key.is_none() && modules.holds_state() {
+            self.reruns.with_own(self, &work)
+        } else if !self.avoids_constants && modules.reaches_constants() {
+            // Rhai locks a script's constants to read one, and panics if it has to wait too long.
+            self.reruns.with_idle(self, &work)
+        } else {
+            work(self)
+        }
+    }
+
+    fn run(&self, step: &Arc<Step>, source: Option<&SourcePath>) -> Result<Dynamic> {
+        // One call must not see what another did to the captures.
+        let function = copy_function(&self.function)?;
         let arguments: Array = source.iter().map(|path| path.as_str().into()).collect();
         let host = Host::new(step);
         host.run(&self.script, self.limits, || {
-            or_exit_value(function.call_raw(&call.create_context(&host.engine), None, arguments))
+            or_exit_value(function.call_raw(
+                &self.call.create_context(&host.engine),
+                None,
+                arguments,
+            ))
         })
     }
 }

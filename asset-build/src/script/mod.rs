@@ -14,6 +14,7 @@ mod image;
 mod json;
 mod modules;
 mod output;
+mod reruns;
 #[cfg(feature = "scene")]
 pub(crate) mod scene;
 mod standalone;

@@ -85,6 +85,11 @@ impl Loaded {
         };
         self.words.get_or_init(all_words).contains(name)
     }
+
+    /// Whether any of those functions may use `global::NAME`.
+    pub fn reaches_constants(&self) -> bool {
+        self.mentions("global") || self.mentions("eval")
+    }
 }
 
 impl Modules {
@@ -179,6 +184,11 @@ impl Modules {
     /// Whether any script that has run [holds state](Loaded::holds_state).
     pub fn holds_state(&self) -> bool {
         self.state.lock().unwrap().holds_state
+    }
+
+    /// Whether any script that has run [reaches its constants](Loaded::reaches_constants).
+    pub fn reaches_constants(&self) -> bool {
+        self.state.lock().unwrap().loaded.values().any(|loaded| loaded.reaches_constants())
     }
 
     /// Has each module that a call may have changed run anew, when it is next asked for.

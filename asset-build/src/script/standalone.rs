@@ -33,6 +33,8 @@ pub(super) struct Standalone {
     pub function: FnPtr,
     pub surroundings: GlobalRuntimeState,
     pub key: Digest,
+    /// Whether the modules that it uses have no way to their own constants.
+    pub avoids_constants: bool,
 }
 
 type Import = (ImmutableString, Arc<Loaded>);
@@ -74,7 +76,8 @@ impl Standalone {
         let mut alone = FnPtr::from(definition.clone());
         alone.set_curry(function.iter_curry().cloned());
         let key = Digest::of(&(own_tree, trees, captures, aliases, reads));
-        Some(Self { function: alone, surroundings, key })
+        let avoids_constants = !imports.iter().any(|(_, loaded)| loaded.reaches_constants());
+        Some(Self { function: alone, surroundings, key, avoids_constants })
     }
 }
 

@@ -245,6 +245,21 @@ fn no_call_sees_what_another_changed() {
 }
 
 #[test]
+fn generators_read_a_large_constant_at_the_same_time() {
+    const TABLE: &str = "let ones = []; ones.pad(5000, 1); const TABLE = ones;
+        fn sum(n) { let sum = n; for index in 0..400 { sum += global::TABLE[index]; } `${sum}` }";
+    for (lines, sum) in [(TABLE, "sum"), (r#"import "table" as table;"#, "table::sum")] {
+        let project =
+            script(&format!("{lines} for n in 0..6 {{ generate(`${{n}}.txt`, || {sum}(n)); }}"));
+        project.write("table.rhai", TABLE);
+        let cooked = project.cook_with(|build| build.threads(4.try_into().unwrap()));
+        for n in 0..6 {
+            assert_eq!(text(&cooked, &format!("{n}.txt")), (400 + n).to_string());
+        }
+    }
+}
+
+#[test]
 fn a_lower_limit_counts_though_the_file_was_made() {
     let project = script(
         r#"generate("a.bin", || blob(3000000), #{ memory_limit: parse_int(read_text("limit.in")) });"#,
