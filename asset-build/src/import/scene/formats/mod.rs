@@ -7,7 +7,6 @@ mod fbx;
 mod finite;
 #[cfg(feature = "gltf")]
 mod gltf;
-#[cfg(any(feature = "gltf", feature = "fbx"))]
 pub(super) mod limits;
 #[cfg(any(feature = "obj", feature = "stl"))]
 mod lines;
