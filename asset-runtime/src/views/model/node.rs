@@ -61,10 +61,8 @@ impl<'a> Node<'a> {
 
     /// The nodes directly below it.
     pub fn children(self) -> impl Parts<Self> {
-        Self::listed(self.0.tables, self.0.record.children).map(move |child| {
-            assert!(self.index() < child.index(), "{ORDER}");
-            child
-        })
+        let children = Self::listed(self.0.tables, self.0.record.children);
+        children.inspect(move |child| assert!(self.index() < child.index(), "{ORDER}"))
     }
 
     /// From its space to its parent's, at rest.
