@@ -2,7 +2,8 @@
 //!
 //! Cargo does not optimise build scripts, and optimising all of `asset-build` takes minutes. A game
 //! optimises this crate instead. Generic code is compiled, and so optimised or not, by its caller.
-//! So the functions that `asset-build` calls for whole pictures and meshes are not generic.
+//! So the functions that `asset-build` calls for whole pictures and meshes are not generic. And
+//! each large sort has a closure of its own, or rustc would reuse a library's unoptimised copy of it.
 //!
 //! Arrays come in and arrays go out: nothing here knows of paths, settings, scenes or scripts.
 

@@ -31,7 +31,8 @@ impl Coverage {
         }
 
         let mut ranks: Vec<u64> = (0..).zip(&raster.texels).map(rank).collect();
-        let (_, &mut boundary, _) = ranks.select_nth_unstable((count - wanted).min(count - 1));
+        let (_, &mut boundary, _) =
+            ranks.select_nth_unstable_by_key((count - wanted).min(count - 1), |&rank| rank);
         let boundary_alpha = f32::from_bits((boundary >> 32) as u32);
         let scale = if wanted == 0 { 1.0 } else { self.cutoff / boundary_alpha.max(LEAST_ALPHA) };
 

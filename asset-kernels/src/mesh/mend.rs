@@ -18,7 +18,7 @@ pub fn highest(indices: &[u32]) -> Option<u32> {
 /// Returns the vertices in use, in order, and makes `indices` point into that list.
 pub fn renumber(indices: &mut [u32]) -> Vec<u32> {
     let mut used = indices.to_vec();
-    used.sort_unstable();
+    used.sort_unstable_by_key(|&vertex| vertex);
     used.dedup();
     for index in indices {
         *index = used.partition_point(|vertex| vertex < index) as u32;

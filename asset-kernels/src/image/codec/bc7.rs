@@ -74,11 +74,15 @@ impl Tiles {
         let (across, count) = (band.width as usize / 4, band.texels.len() / 16);
         let (mut tiles, mut order) = (Vec::<Tile>::with_capacity(count), Vec::with_capacity(count));
         let (mut seen, hasher) = (HashTable::with_capacity(count), DefaultHashBuilder::default());
+        // A tuple's hashing is inlined, and an array's is not.
+        let hash = |tile: Tile| {
+            hasher.hash_one(<(u128, u128, u128, u128)>::from(bytemuck::cast::<_, [u128; 4]>(tile)))
+        };
         for lines in band.texels.as_chunks::<4>().0.chunks_exact(4 * across) {
             for x in 0..across {
                 let tile: Tile = bytemuck::cast([0, 1, 2, 3].map(|y| lines[y * across + x]));
-                let hash_of = |&at: &usize| hasher.hash_one(tiles[at]);
-                let entry = seen.entry(hasher.hash_one(tile), |&at| tiles[at] == tile, hash_of);
+                let hash_of = |&at: &usize| hash(tiles[at]);
+                let entry = seen.entry(hash(tile), |&at| tiles[at] == tile, hash_of);
                 let at = *entry.or_insert(tiles.len()).get();
                 if at == tiles.len() {
                     tiles.push(tile);
@@ -110,7 +114,7 @@ impl Draft<'_> {
         let flawed = (0..).zip(&self.errors).filter(|(_, error)| **error > 0);
         let mut worst_first: Vec<u64> =
             flawed.map(|(at, error)| !error << u16::BITS | at).collect();
-        worst_first.sort_unstable();
+        worst_first.sort_unstable_by_key(|&word| word);
 
         for batch in worst_first.chunks(BATCH) {
             let places = batch.iter().map(|&word| usize::from(word as u16));
