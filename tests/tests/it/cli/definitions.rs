@@ -120,7 +120,7 @@ fn the_definitions_name_all_that_the_manual_does() {
         let names = names(page.split_once(from).unwrap().1.split_once(to).unwrap().0);
         assert!(names.len() > 5, "{from} has lost its tables");
         for name in names {
-            let within = if name == "print" { &standard } else { &definitions };
+            let within = if matches!(name, "print" | "debug") { &standard } else { &definitions };
             let forms = [format!("fn {name}("), format!("fn get {name}(")];
             assert!(forms.iter().any(|form| within.contains(form)), "{file} lacks `{name}`");
         }
