@@ -7,7 +7,7 @@ use asset_runtime::internal::{check_kind, lookup};
 use asset_runtime::{AssetPath, FindError, Kind};
 use rayon::prelude::*;
 
-use super::Listing;
+use super::{Listing, Material};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::memo::{Output, Stored};
 use crate::import::slot::Slot;
@@ -34,7 +34,7 @@ pub(crate) fn path_of(job: &Job, label: Option<&str>) -> AssetPath {
 #[derive(Default)]
 pub(crate) struct Textures(HashMap<TextureUse, Result<Arc<Job>>>);
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct TextureUse {
     /// The scene that holds the image, if one does.
     owner: Option<SourcePath>,
@@ -43,17 +43,20 @@ struct TextureUse {
 }
 
 impl Textures {
-    /// Makes the jobs of many scenes' textures at once, since making one may decode its image.
-    pub fn prepare<'a>(
+    /// Each use of an image by a material of `scenes`, in order. The jobs are made at once, since
+    /// making one may decode its image.
+    pub(super) fn of_materials<'a>(
         &mut self,
         plan: &Plan,
         scenes: impl Iterator<Item = (&'a Arc<Job>, &'a Output)>,
-    ) {
-        let mut wanted = HashMap::new();
+    ) -> Vec<Material> {
+        let (mut uses, mut wanted) = (Vec::new(), HashMap::new());
         for (scene, output) in scenes {
             for reference in output.references() {
                 if let Reference::Texture { image, slot } = reference {
-                    wanted.entry(TextureUse::new(scene, image, slot)).or_insert(output);
+                    let texture = TextureUse::new(scene, image, slot);
+                    wanted.entry(texture.clone()).or_insert(output);
+                    uses.push((scene, texture));
                 }
             }
         }
@@ -61,6 +64,7 @@ impl Textures {
             let job = texture.job(plan, output);
             (texture, job)
         }));
+        uses.into_iter().map(|(scene, texture)| (scene.clone(), self.0[&texture].clone())).collect()
     }
 
     /// The job of an image that the `output` of `scene` uses.

@@ -158,7 +158,7 @@ impl Listing {
         rest.retain(|job| listing.ships(job));
 
         // An error shows when the reference is linked.
-        listing.materials = listing.material_textures(textures, &done);
+        listing.materials = textures.of_materials(&listing.plan, outputs(&done));
         rest.extend(listing.materials.iter().flat_map(|(_, texture)| texture.clone()));
         keep_one_of_each(&mut rest);
         match depth {
@@ -201,19 +201,6 @@ impl Listing {
 
     fn ships(&self, job: &Job) -> bool {
         !(self.withheld.contains_key(&job.source.name) && job.is_plain())
-    }
-
-    fn material_textures(&self, textures: &mut Textures, done: &[Done]) -> Vec<Material> {
-        textures.prepare(&self.plan, outputs(done));
-        let mut uses = Vec::new();
-        for (job, output) in outputs(done) {
-            for reference in output.references() {
-                if let Reference::Texture { image, slot } = reference {
-                    uses.push((job.clone(), textures.job(&self.plan, job, output, image, slot)));
-                }
-            }
-        }
-        uses
     }
 
     fn add(&mut self, job: &Arc<Job>, run: &Arc<Run>) {

@@ -51,7 +51,6 @@ pub(crate) struct Plan {
     pub has_all_rules: bool,
     /// The run of each generator, with the file or folder that it makes.
     pub generators: Vec<(SourcePath, Arc<Run>)>,
-
     /// Each file that a generator took as an ingredient, and what that makes.
     consumed: BTreeMap<SourcePath, SourcePath>,
     sources: Sources,
