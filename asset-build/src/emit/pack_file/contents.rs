@@ -38,8 +38,14 @@ impl Contents {
         size_of::<Header>() as u64 + self.blobs.iter().map(with_row).sum::<u64>()
     }
 
-    /// Renames the new file over any old one, which a running game may have mapped. Returns its hash.
-    pub fn write(&self, cache: &Cache, path: &Path) -> Result<Digest> {
+    /// Renames the new file over any old one, which a running game may have mapped.
+    pub fn write(&self, cache: &Cache, path: &Path) -> Result<()> {
+        disk::replace_with(path, |file| self.fill(cache, file))
+            .map_err(|error| disk::cannot_write(path, &error))
+    }
+
+    /// Like [`Self::write`], and returns the file's hash.
+    pub fn write_and_hash(&self, cache: &Cache, path: &Path) -> Result<Digest> {
         disk::replace_with(path, |file| Digest::of_written(file, |file| self.fill(cache, file)))
             .map_err(|error| disk::cannot_write(path, &error))
     }

@@ -78,7 +78,7 @@ fn update(
     };
     let blake3 = match earlier.filter(|it| it.made_from == made_from && is_intact(it)) {
         Some(earlier) => earlier.blake3.clone(),
-        None => file.contents.write(&world.cache, &path)?.to_string(),
+        None => file.contents.write_and_hash(&world.cache, &path)?.to_string(),
     };
     Ok(Exported { file: file.name.clone(), bytes: file.contents.length(), blake3, made_from })
 }
